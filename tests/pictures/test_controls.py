@@ -11,7 +11,7 @@ from catalogue import EXPLORERS, name
 SLIDERS = {
     (name(show), slider.name): slider for show in EXPLORERS for slider in show.definition.sliders
 }
-#: A line a slider of version 1: its explorer, its name, its start and its positions.
+#: A line a released slider: its explorer, its name, its start and its positions.
 _RELEASED = Path(__file__).with_name("released_sliders.jsonl").read_text("utf-8").splitlines()
 
 
