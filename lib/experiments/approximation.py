@@ -31,18 +31,18 @@ def tilt_estimate(readings: Array) -> Array:
     return np.asarray(readings + [np.interp(0.5, row, _NOISE) for row in below])
 
 
-def watch_inspector(a: float, b: float, steps: int) -> Array:
+def watch_inspector(a: float, b: float, steps: int, parts: int = PARTS) -> Array:
     """A neuron's weights at each step, as it learns (y + a) / (n + a + b) from `steps` or more."""
     rng = np.random.default_rng(0)
-    draws = [rng.binomial(PARTS, rng.beta(a, b, 5000)) for _ in range(0, steps, 5000)]
+    draws = [rng.binomial(parts, rng.beta(a, b, 5000)) for _ in range(0, steps, 5000)]
     y = np.concatenate(draws)  # drawn in lots, so that a longer watch starts with the same batches
-    return delta_rule(np.column_stack([y, np.ones(len(y))]), (y + a) / (PARTS + a + b))
+    return delta_rule(np.column_stack([y, np.ones(len(y))]), (y + a) / (parts + a + b))
 
 
-def implied_prior(weights: Array) -> Array:
+def implied_prior(weights: Array, parts: int = PARTS) -> Array:
     """Read a = w₂ / w₁ and b = 1 / w₁ - n - a from each row of weights. NaN where w₁ = 0."""
     slope, constant = np.where(weights[:, :1] == 0, np.nan, weights).T
-    return np.array([constant / slope, (1 - constant) / slope - PARTS])
+    return np.array([constant / slope, (1 - constant) / slope - parts])
 
 
 def largest_gap(

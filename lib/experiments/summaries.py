@@ -12,7 +12,7 @@ from scipy import special
 from scipy.optimize import brentq
 
 from lib.bayes import BayesRule
-from lib.checks import Support, as_parameter
+from lib.checks import POSITIVE, Support, as_parameter
 from lib.families import Binomial, Family, Gamma, Normal
 from lib.numerics.arrays import Array
 
@@ -40,11 +40,11 @@ class Largest:
         return np.asarray(np.log(2 * self.n) + Normal(0, self.sd).logpdf(t) + others)
 
 
-def summary_law(summary: str, n: int, sd: float) -> Family | Largest:
+def summary_law(summary: str, n: int, sd: float, limit: float = GAUGE) -> Family | Largest:
     r"""Return the law, with a ``logpdf``, of a summary of n observations from N(0, sd²).
 
     The summaries are ``"average"``, ``"largest deviation"`` (:math:`\max |x_i|`),
-    ``"gauge count"`` (how many :math:`|x_i|` exceed 2) and ``"sum of squares"``.
+    ``"gauge count"`` (how many :math:`|x_i|` exceed ``limit``) and ``"sum of squares"``.
 
     Examples
     --------
@@ -58,13 +58,13 @@ def summary_law(summary: str, n: int, sd: float) -> Family | Largest:
         case "largest deviation":
             return Largest(n, sd)
         case "gauge count":
-            return Binomial(n, 2 * float(single.sf(GAUGE)))
+            return Binomial(n, 2 * float(single.sf(as_parameter(limit, POSITIVE, "limit"))))
         case "sum of squares":
             return Gamma(n / 2, 2 * sd**2)
     raise ValueError(f"There is no summary {summary!r}; choose one of {SUMMARIES}.")
 
 
-def summary_error(summary: str, n: int, sd: float = 1.5) -> float:
+def summary_error(summary: str, n: int, sd: float = 1.5, limit: float = GAUGE) -> float:
     """Return the exact error of the best rule that sees only this summary of n observations.
 
     Examples
@@ -73,7 +73,7 @@ def summary_error(summary: str, n: int, sd: float = 1.5) -> float:
     [0.403, 0.103]
     """
     sd = as_parameter(sd, Support(1), "sd")
-    narrow, wide = summary_law(summary, n, 1), summary_law(summary, n, sd)
+    narrow, wide = summary_law(summary, n, 1, limit), summary_law(summary, n, sd, limit)
     if isinstance(narrow, Family) and isinstance(wide, Family):
         return BayesRule([narrow, wide]).risk().value
     # The likelihood ratio rises with the largest deviation, so the densities cross once.

@@ -43,3 +43,10 @@ def test_one_observation_gives_the_known_bayes_error(summary):
 def test_bad_requests_are_refused(arguments, message):
     with pytest.raises(ValueError, match=message):
         summary_error(*arguments)
+
+
+@pytest.mark.parametrize("limit", [0.5, 1.3, 3])
+def test_a_gauge_with_any_limit(limit):
+    chances = [stats.binom.pmf(range(21), 20, 2 * stats.norm.sf(limit / sd)) for sd in (1, 1.5)]
+    expected = np.minimum(*chances).sum() / 2
+    assert summary_error("gauge count", 20, limit=limit) == pytest.approx(expected)
