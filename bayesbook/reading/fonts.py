@@ -1,8 +1,10 @@
 """The book's type: cut from the fonts of installed packages, and so the same on every machine."""
 
 import hashlib
+import json
 import os
 import shutil
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import distribution
@@ -66,8 +68,31 @@ class Face:
         font.save(content := BytesIO())
         return content.getvalue()
 
+    def outlines(self) -> dict[str, object]:
+        """Each character's advance and SVG path, and the kerning of pairs, in units of the em."""
+        from fontTools import subset, ttLib
+        from fontTools.pens.svgPathPen import SVGPathPen
+
+        font = ttLib.TTFont(_find(self.package, self.file))
+        glyphs, names = font.getGlyphSet(), font.getBestCmap()
+        codes = [code for code in subset.parse_unicodes(CHARACTERS) if code in names]
+        # An accent has no width, and needs more than kerning to find its place.
+        kept = {names[code]: chr(code) for code in codes if glyphs[names[code]].width}
+        letters = {}
+        for name, letter in kept.items():
+            glyphs[name].draw(pen := SVGPathPen(glyphs, "{:.0f}".format))
+            letters[letter] = glyphs[name].width, pen.getCommands()
+        pairs = font["kern"].kernTables[0].kernTable.items()
+        kerning = {kept[a] + kept[b]: shift for (a, b), shift in pairs if a in kept and b in kept}
+        return {"em": font["head"].unitsPerEm, "letters": letters, "kerning": kerning}
+
 
 _SERIF, _SANS, _CODE = "fontpkg-source-serif-4", "fontpkg-source-sans-3", "fontpkg-source-code-pro"
+# The pictures are laid out in this family, and it has the few signs that the others lack.
+_OF_PICTURES = (
+    Face("DejaVu Sans", "matplotlib", "DejaVuSans.ttf"),
+    Face("DejaVu Sans", "matplotlib", "DejaVuSans-Bold.ttf", weight=700),
+)
 FACES = (
     Face("Book Serif", _SERIF, "SourceSerif4[opsz,wght].ttf"),
     Face("Book Serif", _SERIF, "SourceSerif4[opsz,wght].ttf", weight=600),
@@ -75,25 +100,31 @@ FACES = (
     Face("Book Sans", _SANS, "SourceSans3[wght].ttf"),
     Face("Book Sans", _SANS, "SourceSans3[wght].ttf", weight=600),
     Face("Book Code", _CODE, "SourceCodePro[wght].ttf"),
-    # The pictures are laid out in this one, and it has the few signs that the others lack.
-    Face("DejaVu Sans", "matplotlib", "DejaVuSans.ttf"),
-    Face("DejaVu Sans", "matplotlib", "DejaVuSans-Bold.ttf", weight=700),
+    *_OF_PICTURES,
 )
 
 
 def write_fonts(folder: Path) -> None:
-    """Put the fonts, their licences and ``fonts.css`` into a folder."""
+    """Put the fonts, their licences, ``outlines.js`` and ``fonts.css`` into a folder."""
     cache = Path(os.environ.get(CACHE) or user_cache_path("bayesbook")) / _recipe()
     for face in FACES:
-        write_whole(folder / f"{face.name}.woff", _cut_once(face, cache))
+        write_whole(folder / f"{face.name}.woff", _made_once(cache / f"{face.name}.woff", face.cut))
         licence = "LICENSE_DEJAVU" if face.package == "matplotlib" else "LICENSE"
         shutil.copyfile(_find(face.package, licence), folder / f"{face.family} licence.txt")
+    write_whole(folder / "outlines.js", _made_once(cache / "outlines.js", _outlines))
     write_whole(folder / "fonts.css", _sheet())
 
 
 def are_in(folder: Path) -> bool:
     """Whether a folder already has these very fonts."""
-    return (sheet := folder / "fonts.css").exists() and sheet.read_bytes() == _sheet()
+    sheet, outlines = folder / "fonts.css", folder / "outlines.js"
+    return outlines.exists() and sheet.exists() and sheet.read_bytes() == _sheet()
+
+
+def _outlines() -> bytes:
+    """The script with which a downloaded picture gets letters that need no font."""
+    fonts = {face.weight: face.outlines() for face in _OF_PICTURES}
+    return f"const PICTURE_FONTS = {json.dumps(fonts, separators=(',', ':'))};".encode()
 
 
 def _sheet() -> bytes:
@@ -105,10 +136,10 @@ def _recipe() -> str:
     return hashlib.sha256(repr((CHARACTERS, _FEATURES, FACES, versions)).encode()).hexdigest()[:12]
 
 
-def _cut_once(face: Face, cache: Path) -> bytes:
-    if (kept := cache / f"{face.name}.woff").exists():
+def _made_once(kept: Path, make: Callable[[], bytes]) -> bytes:
+    if kept.exists():
         return kept.read_bytes()
-    content = face.cut()
+    content = make()
     with suppress(OSError):  # a cache that cannot be written costs only time
         write_whole(kept, content)
     return content

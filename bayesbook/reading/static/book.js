@@ -33,11 +33,16 @@ function unfoldTarget() {
 addEventListener("DOMContentLoaded", unfoldTarget);
 addEventListener("hashchange", unfoldTarget);
 
+function saveFile(name, content) {
+  const href = URL.createObjectURL(content);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
 // On a page opened from a file, a browser shows a notebook as text and will not fetch it.
 // It does load a script, so each notebook has one beside it that calls this function.
 function saveNotebook(name, text) {
-  const href = URL.createObjectURL(new Blob([text], { type: "application/x-ipynb+json" }));
-  Object.assign(document.createElement("a"), { href, download: name }).click();
+  saveFile(name, new Blob([text], { type: "application/x-ipynb+json" }));
 }
 
 addEventListener("click", (event) => {
