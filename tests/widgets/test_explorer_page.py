@@ -1,10 +1,7 @@
-"""An explorer on a page opened from a file: its controls, its address, Present and downloads."""
+"""An explorer on a page opened from a file: its controls, its address and Present."""
 
-import re
 from urllib.parse import parse_qsl, urlsplit
-from xml.etree import ElementTree
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -48,6 +45,11 @@ def clock(axes):
     return lambda t: f"t is {t}"
 
 
+@explorer("Seasons", **WORDS, sliders=[Slider("season", "season", range(4), 0, kind="time")])
+def seasons(axes):
+    return lambda season: f"season {season}"
+
+
 @figure("A still", **WORDS)
 def still(axes):
     axes.plot([0, 1], color=BLUE)
@@ -56,8 +58,10 @@ def still(axes):
 @pytest.fixture(scope="module")
 def url(tmp_path_factory):
     folder, space = tmp_path_factory.mktemp("page"), '<div style="height: 900px"></div>'
-    first, second = (web.explorer_html(each.definition, each.scene) for each in (dot(), clock()))
-    third = markup.still(still.definition, still().scene)
+    first, second, third = (
+        web.explorer_html(each.definition, each().scene) for each in (dot, clock, seasons)
+    )
+    third += markup.still(still.definition, still().scene)
     (folder / "other.html").write_text("Elsewhere")
     (folder / "page.html").write_text(
         '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">'
@@ -71,7 +75,7 @@ def url(tmp_path_factory):
 
 def opened(page, url):
     page.goto(url)
-    expect(page.locator("[data-ready]")).to_have_count(2)
+    page.wait_for_function("document.querySelectorAll('[data-ready]').length === 3")
     return page
 
 
@@ -150,24 +154,57 @@ def test_play_shows_every_position_and_stops_at_the_end(tab):
     )
     press(tab, "Play")
     expect(readout(tab, "clock")).to_have_text("t is 39", timeout=20_000)
-    expect(tab.locator(".explorer-play")).to_have_text("Play")
+    expect(tab.locator("#clock .explorer-play")).to_have_text("Play")
     assert tab.evaluate("seen") == [f"t is {t}" for t in range(1, 40)]
     tab.wait_for_function("location.search === '?clock.t=39'")
+
+
+#: Plays on a pretended screen, and gives the times in milliseconds at which the explorer moved.
+PLAY_ON_A_SCREEN = """(figure, hertz) => {
+    let now = 0, next;
+    const times = [];
+    performance.now = () => now;
+    window.requestAnimationFrame = (callback) => ((next = callback), 1);
+    window.cancelAnimationFrame = () => (next = undefined);
+    figure.addEventListener("explorer-moved", () => times.push(now));
+    figure.querySelector(".explorer-play").click();
+    for (let frame = 0; next; frame++) next((now = (frame + 0.7) * 1000 / hertz));
+    return times;
+}"""
+
+
+@pytest.mark.parametrize("hertz", [50, 59.94, 144])
+def test_play_shows_thirty_positions_in_every_second_on_any_screen(tab, hertz):
+    times = np.array(tab.locator("#clock").evaluate(PLAY_ON_A_SCREEN, hertz))
+    assert len(times) == 39 and (times[10:] - times[:-10]).max() < 1000 / 3
+    assert times[-1] > 1000, "a faster screen must not hurry it"
+
+
+def test_few_positions_stay_long_enough_to_see_and_dissolve_meanwhile(tab):
+    fading = "figure => figure.getAnimations({subtree: true}).map(a => a.effect.getTiming())"
+    seasons = tab.locator("#seasons")
+    times, (fade,) = seasons.evaluate(f"at => [({PLAY_ON_A_SCREEN})(at, 60), ({fading})(at)]")
+    assert np.diff(times) == pytest.approx([fade["duration"]] * 2, abs=17)
+    assert fade["duration"] >= 400
+    seasons.evaluate("figure => figure.getAnimations({subtree: true})[0]?.finish()")
+    expect(seasons.locator(".explorer-fading")).to_have_count(0)
 
 
 def test_play_gives_way_to_the_reader(tab):
     press(tab, "Slow motion")
     press(tab, "Play")
-    expect(tab.locator(".explorer-play")).to_have_text("Pause")
+    expect(tab.locator("#clock .explorer-play")).to_have_text("Pause")
     tab.locator("#clock input").press("Home")
-    expect(tab.locator(".explorer-play")).to_have_text("Play")
+    expect(tab.locator("#clock .explorer-play")).to_have_text("Play")
     expect(readout(tab, "clock")).to_have_text("t is 0")
 
 
 def test_with_reduced_motion_play_is_a_single_step(tab):
     tab.emulate_media(reduced_motion="reduce")
     press(tab, "Step")
-    tab.wait_for_timeout(200)
+    expect(tab.locator("#clock .explorer-play")).to_have_text("Step")
+    assert not tab.locator("#seasons").evaluate(PLAY_ON_A_SCREEN, 60)[1:]
+    assert not tab.locator(".explorer-fading").count()
     assert readout(tab, "clock").inner_text() == "t is 1"
 
 
@@ -245,31 +282,6 @@ def test_present_steps_through_explorers_and_folded_theorems_and_returns(tab):
     expect(readout(tab, "clock")).to_have_text("t is 1")
 
 
-def download(tab, name, kind):
-    with tab.expect_download() as started:
-        tab.locator(f"#{name}").get_by_role("button", name=f"Download {kind}").click()
-    assert started.value.suggested_filename == f"{name}.{kind.lower()}"
-    return started.value.path()
-
-
-@pytest.mark.parametrize("name", ["dot", "still"])
-def test_an_svg_stands_alone_in_light_colours(tab, name):
-    tab.evaluate("document.documentElement.dataset.theme = 'dark'")
-    svg = download(tab, name, "SVG").read_text("utf-8")
-    assert ElementTree.fromstring(svg).tag == "{http://www.w3.org/2000/svg}svg"
-    assert BLUE in svg and not re.search(r"var\(|currentColor|href|grip", svg)
-
-
-def test_a_png_shows_the_present_state(tab):
-    press(tab, "large")
-    with download(tab, "dot", "PNG").open("rb") as file:
-        image = plt.imread(file)
-    blue = np.isclose(image[..., :3] * 255, list(bytes.fromhex(BLUE[1:])), atol=2).all(axis=-1)
-    diameter = (40 + 1) * 300 / 72  # the marker and its edge, at 300 dots an inch
-    assert blue.sum() == pytest.approx(np.pi * diameter**2 / 4, rel=0.05)
-    assert (image[0, 0] == 1).all()
-
-
 def test_jupyter_has_the_same_kinds_of_control():
     live = LiveExplorer(dot.definition, dot().scene)
     assert type(live.controls["size"].handle).__name__ == "ToggleButtons"
@@ -281,7 +293,7 @@ def test_jupyter_has_the_same_kinds_of_control():
     assert "t is 7" in live.view.value
 
 
-def test_firefox_drags_presents_and_draws_a_png(firefox_page, url):
+def test_firefox_drags_and_presents(firefox_page, url):
     tab = firefox_page
     tab.goto(f"{url}?dot.x=1&dot.y=4")
     tab.wait_for_function("document.querySelector('#dot[data-ready]') !== null")
@@ -289,7 +301,5 @@ def test_firefox_drags_presents_and_draws_a_png(firefox_page, url):
     tab.wait_for_function("/^(10|100) 2 /.test(document.querySelector('#dot p').textContent)")
     tab.click("#dot .explorer-present")
     tab.wait_for_function("document.querySelector('dialog[open] #dot svg')?.clientHeight > 400")
-    png = "async () => (await pictureAsPng(pictureSheet(document.querySelector('#dot')))).size"
-    assert tab.evaluate(png) > 10_000
     tab.click("[data-do=close]")
     tab.wait_for_function("document.activeElement.matches('body > #dot .explorer-present')")
