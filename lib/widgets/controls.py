@@ -112,15 +112,8 @@ class Slider:
     def fine_values(self) -> list[Value]:
         """The positions with round numbers between them, a hundred or so in all."""
         parts = max(FINE_STEPS / max(len(self.numbers) - 1, 1), 1)
-        fine: list[float] = []
-        for low, high in pairwise(sorted(self.numbers)):
-            step = _round_step((high - low) / parts)
-            step = max(step, 1) if self.allowed.discrete else step
-            between = np.arange(np.ceil(low / step), high / step) * step
-            fine += [
-                int(x) if self.allowed.discrete else round(float(x), 12) + 0.0 for x in between
-            ]
-        return self._with_numbers(fine)
+        gaps, whole = pairwise(sorted(self.numbers)), self.allowed.discrete
+        return self._with_numbers([x for gap in gaps for x in _round_between(*gap, parts, whole)])
 
     def _with_numbers(self, more: list[float]) -> list[Value]:
         words = [value for value in self.values if isinstance(value, str)]
@@ -138,18 +131,18 @@ def finer(values: Iterable[Any], count: int) -> list[float]:
     [1, 2, 3, 4, 5, 10, 15, 20, 60, 100]
     """
     given: list[Any] = [_tidy(value) for value in values]
-    least = 1 if all(isinstance(value, int) for value in given) else 0
+    whole = all(isinstance(value, int) for value in given)
     numbers = list(given)
     while len(numbers) < count:
-        gaps = [(low, high) for low, high in pairwise(numbers) if high - low > least]
+        gaps = [(low, high) for low, high in pairwise(numbers) if high - low > 1 or not whole]
         if not gaps:
             break
         # A gap's width counts the given steps, so that their spacing, even or not, is kept.
         widths = np.diff(np.interp(gaps, given, range(len(given)))).ravel()
         low, high = max(zip(widths.round(6), gaps, strict=True))[1]
-        step = max(_round_step((high - low) / 2), least)
-        middle = round((low + high) / 2 / step - 1e-9) * step
-        numbers = sorted([*numbers, round(middle) if least else round(middle, 12) + 0.0])
+        between = _round_between(low, high, 2, whole)
+        off_centre = np.abs(np.interp(between, (low, high), (-1, 1))).round(6)
+        numbers = sorted([*numbers, between[off_centre.argmin()]])
     return numbers
 
 
@@ -160,10 +153,13 @@ def typed(value: float, spec: str = "g", digits: int = 15) -> str:
     return usual if faithful else _label(value, f".{digits}g")
 
 
-def _round_step(most: float) -> float:
-    """The largest of 1, 2 or 5 times a power of ten that is at most ``most``."""
+def _round_between(low: float, high: float, parts: float, whole: bool) -> list[Any]:
+    """The multiples of 1, 2 or 5 times a power of ten that cut a gap into ``parts`` or more."""
+    most = max((high - low) / parts, 1 if whole else 0)
     power = 10.0 ** math.floor(math.log10(most) + 1e-9)
-    return max(step for step in (power, 2 * power, 5 * power) if step <= most * (1 + 1e-6))
+    step = max(step for step in (power, 2 * power, 5 * power) if step <= most * (1 + 1e-6))
+    multiples = np.arange(np.ceil(low / step), high / step) * step
+    return [int(x) if whole else _tidy(x) for x in multiples]
 
 
 def _label(value: Value, spec: str) -> str:

@@ -20,7 +20,7 @@ from typing import Any, SupportsFloat
 from lib.widgets import marker
 from lib.widgets.grammar import read_number
 from lib.widgets.host import Bundle
-from lib.widgets.marking import MESSAGES, Key
+from lib.widgets.marking import MESSAGES, Key, read_as
 
 Typed = str | SupportsFloat | None
 
@@ -99,7 +99,7 @@ def mark_code(function: Any, task: str) -> Report:
 def read_back(answer: Typed) -> None:
     """Print how an answer is read, without marking it."""
     number = read_number(_as_text(answer))
-    print(MESSAGES["unread"] if math.isnan(number) else f"Read as {number:.10g}.")
+    print(MESSAGES["unread"] if math.isnan(number) else read_as(number))
 
 
 @contextmanager

@@ -21,6 +21,11 @@ MESSAGES = {
 }
 
 
+def read_as(number: float) -> str:
+    """The sentence that tells the reader which number was understood."""
+    return f"Read as {number + 0.0:.10g}.".replace(" -", " −")
+
+
 @dataclass(frozen=True, repr=False)
 class Mark:
     """A verdict on an answer."""
@@ -30,10 +35,8 @@ class Mark:
     slip: str = ""
 
     def __repr__(self) -> str:
-        read = "" if math.isnan(self.reading) else f" Read as {self.reading + 0.0:.10g}."
-        return (f"✗ {self.slip}" if self.slip else MESSAGES[self.verdict]) + read.replace(
-            " -", " −"
-        )
+        said = f"✗ {self.slip}" if self.slip else MESSAGES[self.verdict]
+        return said if math.isnan(self.reading) else f"{said} {read_as(self.reading)}"
 
 
 @dataclass(frozen=True, repr=False)

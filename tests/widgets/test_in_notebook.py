@@ -71,9 +71,9 @@ def test_words_stay_text():
 
 
 def test_reading_back_gives_no_verdict(capsys):
-    for typed in ("17,000", 0.5, "many"):
+    for typed in ("17,000", -0.5, "many"):
         read_back(typed)
-    assert capsys.readouterr().out.startswith("Read as 17000.\nRead as 0.5.\nThat could not")
+    assert capsys.readouterr().out.startswith("Read as 17000.\nRead as −0.5.\nThat could not")
 
 
 def test_a_fold_holds_all_that_its_block_shows():
