@@ -15,7 +15,7 @@ from lib.pictures.parts import (
     bayes_floor,
     bundle,
     class_style,
-    pinned_points,
+    no_y_axis,
     shading,
     signed,
     size_axis,
@@ -76,8 +76,8 @@ def cox_instruments(left: Axes, right: Axes) -> Update:
     rng = np.random.default_rng(0)
     sds = np.sort(rng.choice([1, 10], 30))
     readings, rows = sds * rng.normal(size=30), np.arange(30) + 3 * (sds == 10)
-    left.set(xlim=(-48, 48), ylim=(-1, 36), yticks=[], xlabel="reading − true value")
-    left.spines["left"].set_visible(False)
+    left.set(xlim=(-48, 48), ylim=(-1, 36), xlabel="reading − true value")
+    no_y_axis(left)
     left.axvline(0, color=INK, linewidth=1.2)
     margins = np.linspace(0, 25, 126)
     right.set(xlim=(0, 25), ylim=(0, 1.1), xlabel="margin", ylabel="chance of covering the truth")
@@ -179,7 +179,7 @@ def two_boundary_estimates(left: Axes, right: Axes, model: AncillaryModel = _WAS
     right.set(xlim=limits, ylim=(-0.06, 1.25), yticks=[], xlabel="estimate − μ")
     right.set_ylabel("density, scaled to the taller peak")
     right.axvline(0, ymax=0.85, **FLOOR)
-    cloud = pinned_points(left, MUTED, markersize=3.5, alpha=0.6)
+    (cloud,) = left.plot([], [], "o", color=MUTED, markersize=3.5, alpha=0.6)
     styles, markers = [WITHOUT_Z, WITH_Z], "sD"
     paths, curves, marks = [], [], []
     for style, marker, name in zip(
@@ -187,7 +187,7 @@ def two_boundary_estimates(left: Axes, right: Axes, model: AncillaryModel = _WAS
     ):
         paths += left.plot([], [], linewidth=1.2, marker=marker, markevery=[1], **style)
         curves += right.plot([], [], label=name, **style)
-        marks.append(pinned_points(right, style["color"], marker=marker, markersize=7))
+        marks += right.plot([], [], marker, color=style["color"], markersize=7)
     (centre,) = left.plot([], [], "+", color=INK, markersize=9)
     right.legend(loc="upper center", ncols=2, borderaxespad=0)
     standard, heights = np.linspace(-4, 4, 61), np.array([-3, 0, 3])
@@ -196,13 +196,13 @@ def two_boundary_estimates(left: Axes, right: Axes, model: AncillaryModel = _WAS
         shown = _centred(model, rho)
         x, y, z = (values[:n] for values in shown.sample(max(n, 50), rng=draw))
         aligned, estimates = x - shown.half_gap * (1 - 2 * y), shown.estimates(x, y, z, [0, None])
-        cloud(aligned[:500], z[:500])
+        cloud.set_data(aligned[:500], z[:500])
         centre.set_data([aligned.mean()], [z.mean()])
         sds = np.sqrt([shown.variance(n, 0), shown.variance(n)])
         for k, estimate in enumerate(estimates):
             paths[k].set_data(estimate + k * shown.best_slope * heights, heights)
             curves[k].set_data(sds[k] * standard, sds[1] / sds[k] * np.exp(-(standard**2) / 2))
-            marks[k](estimate, 0)
+            marks[k].set_data([estimate], [0])
         spec = ".2f" if n <= 500 else ".4f"
         return (
             f"This set misses by {signed(estimates[0], spec)} without Z and "
@@ -295,8 +295,8 @@ def exact_excess(left: Axes, right: Axes, model: AncillaryModel = _WASHERS) -> U
     limit = right.axhline(0, color=MUTED, linewidth=0.8)
     name = right.text(95, 0, "1 − ρ²", color=MUTED, ha="right")
     (ratio,) = right.plot([], [], **WITH_Z)
-    dot = pinned_points(right, VIOLET, marker="D", clip_on=False)
-    pair = pinned_points(left, INK, markersize=4, clip_on=False)
+    (dot,) = right.plot([], [], "D", color=VIOLET)
+    (pair,) = left.plot([], [], "o", color=INK, markersize=4, zorder=3)
 
     def update(n: int, rho: float) -> str:
         shown = _centred(model, rho)
@@ -307,8 +307,8 @@ def exact_excess(left: Axes, right: Axes, model: AncillaryModel = _WASHERS) -> U
         limit.set_ydata([level, level])
         name.set_y(level + 0.03)
         without, with_z = shown.expected_error(n, 0), shown.expected_error(n)
-        pair(n, [without, with_z])
-        dot(n, shown.excess_ratio(n))
+        pair.set_data([n, n], [without, with_z])
+        dot.set_data([n], [shown.excess_ratio(n)])
         return (
             f"The mean error is {small(without, '.4f')} without Z and {small(with_z, '.4f')} with "
             f"it. The excess ratio is {small(shown.excess_ratio(n), '.3f')}."

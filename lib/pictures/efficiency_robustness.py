@@ -13,7 +13,7 @@ from lib.checks import Support
 from lib.experiments.efficiency import efron_efficiency
 from lib.experiments.robustness import FAULTS, VOTE_GRID, World, stress_test
 from lib.families import Normal, Poisson
-from lib.pictures.parts import FLOOR, class_style, log_axis, pinned_points, shading, small
+from lib.pictures.parts import FLOOR, class_style, log_axis, shading, signed, small
 from lib.pictures.rivals import STYLES, banded_curve, smooth_style
 from lib.widgets import Slider, Update, explorer, figure
 from lib.widgets.theme import BLUE, INK, MUTED, ORANGE, ROSE, TEAL
@@ -25,7 +25,7 @@ _FAULT_NAMES = {"glitches": "contamination", "heavy tails": "tails", "wrong labe
 def _efron_axes(axes: Axes, farthest: float = 6) -> None:
     """Draw Efron's curve."""
     distances = np.linspace(0, farthest, 61)
-    axes.set(xlim=(0, farthest), ylim=(0, 1.08), ylabel="efficiency of the neuron")
+    axes.set(xlim=(0, 1.03 * farthest), ylim=(0, 1.08), ylabel="efficiency of the neuron")
     axes.set_xlabel("distance between the classes, Δ")
     axes.plot(distances, efron_efficiency(distances), color=INK, linewidth=1.4)
 
@@ -61,7 +61,7 @@ def cases_that_count(left: Axes, right: Axes) -> Update:
     left.text(-5.9, 0.22, "class 2", color=ORANGE)
     shade = shading(left, TEAL, 0.3)
     _efron_axes(right)
-    dot = pinned_points(right, TEAL, markersize=8, clip_on=False)
+    (dot,) = right.plot([], [], "o", color=TEAL, markersize=8)
 
     def update(distance: float) -> str:
         classes = [Normal(sign * distance / 2, 1) for sign in (1, -1)]
@@ -70,7 +70,7 @@ def cases_that_count(left: Axes, right: Axes) -> Update:
             line.set_data(x, share)
         shade(x, 4 * BayesRule(classes).posterior(x).prod(axis=1) * sum(shares))
         efficiency = float(efron_efficiency(distance))
-        dot(distance, efficiency)
+        dot.set_data([distance], [efficiency])
         return (
             f"The Bayes error is {small(float(classes[0].cdf(0)), '.1%')}. The neuron needs "
             f"{100 / efficiency:,.0f} cases for every 100 that the plug-in rule needs."
@@ -116,16 +116,27 @@ def likelihood_without_summit(axes: Axes) -> None:
 def _describe(fault: str, level: float) -> str:
     """A short name for one level of a fault."""
     if fault == "tails":
-        return f"ν = {1 / level:.3g}" if level else "normal"
-    return f"{100 * level:.3g}%"
+        return f"ν = {signed(1 / level, '.3g')}" if level else "normal"
+    return f"{signed(100 * level, '.3g')}%"
+
+
+def _in_words(fault: str, level: float) -> str:
+    """What one level of a fault does to the data."""
+    if not level:
+        return "Nothing is wrong"
+    return {
+        "contamination": "{} of the readings are glitches",
+        "tails": "The noise is Student's, with {}",
+        "wrong_labels": "{} of the labels are wrong",
+    }[fault].format(_describe(fault, level))
 
 
 @explorer(
     "Three learners in a faulty world",
     caption="The first panel shows mean error, with bands of one standard error, above the faulty "
-    "world's own Bayes error. The second shows the vote that a typical trained rule gives one "
-    "reading, beside the Bayes rule's (thin). Only the network can learn to ignore a wild "
-    "reading.",
+    "world's own Bayes error. Above each severity stands its share of faults, or its degrees of "
+    "freedom ν. The second shows the vote that a typical trained rule gives one reading, beside "
+    "the Bayes rule's (thin). Only the network can learn to ignore a wild reading.",
     alt="First panel: error against the severity of the fault. With glitches or heavy tails the "
     "plug-in rule and the neuron climb far above the dotted Bayes error and the network stays "
     "near it. The readout gives the errors under each fault. Second panel: the true vote rises "
@@ -170,7 +181,7 @@ def faulty_worlds(left: Axes, right: Axes, table: pd.DataFrame | None = None) ->
     def quick(key: str, level: float, size: int) -> pd.DataFrame:
         return stress_test({key: [level]}, [size], replicates=3, rng=0).reset_index()
 
-    left.set(xlim=(-0.4, 4.45), ylim=(0.04, 0.7), xticks=[], ylabel="error")
+    left.set(xlim=(-0.55, 4.5), ylim=(0.04, 0.7), xticks=range(5), ylabel="error")
     left.set(xlabel="severity of the fault", yticks=[0.1, 0.2, 0.3, 0.4, 0.5])
     most = max(5, *map(len, ladders.values()))
     labels = [left.text(0, 0.06, "", color=MUTED, fontsize=9, ha="center") for _ in range(most)]
@@ -195,10 +206,10 @@ def faulty_worlds(left: Axes, right: Axes, table: pd.DataFrame | None = None) ->
 
         level = float(np.interp(severity, rungs, ladder))
         rows = given[(given["fault"] == key) & (given["N"] == size)]
-        note = ""
+        note = f"{_in_words(key, level)}. "
         if level not in rows["level"].to_numpy():
             rows = pd.concat([rows, quick(key, level, size)]).sort_values("level")
-            note = f"A rough run at {_describe(key, level)}, on three training sets. "
+            note += "A rough run, on three training sets. "
         errors = []
         for name in _LEARNERS:
             curve = rows[rows["learner"] == name]

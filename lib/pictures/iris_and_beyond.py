@@ -3,18 +3,28 @@
 import warnings
 from bisect import bisect
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patches import Circle
-from scipy.linalg import hadamard
 
 from lib.ancillary import AncillaryModel
 from lib.checks import Support
 from lib.classifiers import AncillaryClassifier
+from lib.classifiers.gain import expected_gain
 from lib.experiments.ancillary import PairedResult
-from lib.pictures.parts import FLOOR, WITH_Z, WITHOUT_Z, bundle, class_style, shading, size_axis
+from lib.families import MultivariateNormal
+from lib.pictures.parts import (
+    FLOOR,
+    WITH_Z,
+    WITHOUT_Z,
+    bundle,
+    class_style,
+    no_y_axis,
+    shading,
+    size_axis,
+)
 from lib.widgets import Slider, Update, explorer, figure, finer
 from lib.widgets.theme import (
     CLASS_COLORS,
@@ -32,7 +42,8 @@ _SPECIES = ("Versicolor", "Virginica")
 _SHAPES = ("circles", "triangles")
 _IRIS = AncillaryModel(-0.646, [[0.260, 0.076], [0.076, 0.100]])
 _CORRELATIONS = Support(-0.9999, 0.9999, closed=True)
-_STRENGTHS = finer([0, 0.5, 0.7, 0.9, 0.99], 12)
+_STRENGTHS = [*finer([0, 0.5, 0.7, 0.9, 0.99], 12), 1]
+_SPACES = {"plane": (2, 1), "ten dimensions": (10, 2)}  # the dimension J and the half gap d
 
 
 @figure(
@@ -105,8 +116,8 @@ def sepal_widths(axes: Axes, y: np.ndarray, z: np.ndarray) -> None:
         axes.text(1.95, base + 8, f"{name}\nmean {widths.mean():.3f}", color=CLASS_COLORS[k])
     axes.axvline(z.mean(), ymax=0.92, **FLOOR)
     axes.text(z.mean(), 29.5, "the model's mean", ha="center")
-    axes.set(xlim=(1.9, 3.9), ylim=(0, 31.5), yticks=[], xlabel="sepal width Z (cm)")
-    axes.spines["left"].set_visible(False)
+    axes.set(xlim=(1.9, 3.9), ylim=(0, 31.5), xlabel="sepal width Z (cm)")
+    no_y_axis(axes)
 
 
 @explorer(
@@ -154,7 +165,7 @@ def limits_of_z(left: Axes, right: Axes, model: AncillaryModel = _IRIS) -> Updat
         size_axis(axes, [3, 10, 30, 100, 300, 1000])
         axes.set(ylim=(-0.05, 1.6), yticks=[0, 0.5, 1, 1.5], title=title)
         axes.set_ylabel("excess with Z / without")
-        shading(axes, MUTED, 0.08)([3, 1000], 1.6, 1)
+        shading(axes, MUTED, 0.08)(axes.get_xlim(), 1.6, 1)
         axes.axhline(1, label="unknown" if axes is left else None, **WITHOUT_Z)
         ideals += axes.plot([], [], label="known", **WITH_Z)
     (wrong,) = left.plot([], [], "-.", color=ROSE, label="wrong")
@@ -209,7 +220,8 @@ def limits_of_z(left: Axes, right: Axes, model: AncillaryModel = _IRIS) -> Updat
     "Shift and tilt",
     caption="Boundaries learned from the same twenty training sets of forty cases; the Bayes "
     "boundary is dotted. Z can remove all of their shift but only part of their tilt. The rest "
-    "comes from the estimated covariance.",
+    "comes from the estimated covariance. In ten dimensions the half gap d is 2, not 1, and we "
+    "see a slice through the class means.",
     alt="Two panels, each with two round classes side by side and a sheaf of nearly vertical "
     "learned boundaries between them. With Z the sheaf has a narrower waist, but still fans out.",
     sliders=[
@@ -218,9 +230,12 @@ def limits_of_z(left: Axes, right: Axes, model: AncillaryModel = _IRIS) -> Updat
             "correlation along the gap",
             _STRENGTHS,
             0.9,
-            allowed=_CORRELATIONS,
+            allowed=Support(-1, 1, closed=True),
         ),
-        Slider("across", "correlation across it", _STRENGTHS, 0, allowed=_CORRELATIONS),
+        Slider(
+            "across", "correlation across it", _STRENGTHS, 0, allowed=Support(-1, 1, closed=True)
+        ),
+        Slider("space", "space", _SPACES, "plane"),
     ],
     presets={
         "Along": {"along": 0.99, "across": 0},
@@ -231,41 +246,47 @@ def limits_of_z(left: Axes, right: Axes, model: AncillaryModel = _IRIS) -> Updat
     height=3.3,
 )
 def shift_and_tilt(left: Axes, right: Axes) -> Update:
-    """Linear boundaries in the plane, learned without Z and with one Z for each coordinate."""
-    centres, y = np.array([[1, 0], [-1, 0]]), np.arange(40) % 2
-    noise, other = np.random.default_rng(0).normal(size=(2, 20, 40, 2))
-    heights = np.array([-1.4, 1.4])
+    """Linear boundaries, learned without Z and with one Z for each coordinate."""
+    y, heights, priors = np.arange(40) % 2, np.array([-1.4, 1.4]), np.array([0.5, 0.5])
+    classifier = AncillaryClassifier(z_mean=0, priors=priors)
 
-    classifier = AncillaryClassifier(z_mean=0, priors=[0.5, 0.5])
-
-    def line(noise: np.ndarray, z: np.ndarray | None = None) -> np.ndarray:
+    def line(x: np.ndarray, z: np.ndarray | None = None, *, d: float) -> np.ndarray:
         """Where the boundary learned from one training set crosses the two heights."""
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # z_mean is true
-            fit = classifier.fit(centres[y] + noise, y, z)
+            fit = classifier.fit(x, y, z)
         normal = np.linalg.solve(fit.covariance_, fit.means_[1] - fit.means_[0])
-        return np.asarray((normal @ fit.means_.mean(axis=0) - normal[1] * heights) / normal[0])
+        return np.asarray((normal @ fit.means_.mean(axis=0) / d - normal[1] * heights) / normal[0])
 
-    sheaves = []
+    sheaves, circles = [], []
     for axes, color, title in [(left, GOLD, "Without Z"), (right, VIOLET, "With Z")]:
         axes.set(xlim=(-1.7, 1.7), ylim=heights, aspect="equal", title=title)
-        axes.set(xlabel="x₁, along the gap", ylabel="x₂, across it")
-        for k, (first, second) in enumerate(centres):
-            axes.add_patch(Circle((first, second), 1, fill=False, **class_style(k)))
-            axes.plot(first, second, CLASS_MARKERS[k], color=CLASS_COLORS[k])
+        axes.set(xlabel="x₁ / d, along the gap", ylabel="x₂ / d, across it")
+        for k, centre in enumerate([(1, 0), (-1, 0)]):
+            circles.append(Circle(centre, 1, fill=False, **class_style(k)))
+            axes.add_patch(circles[-1])
+            axes.plot(*centre, CLASS_MARKERS[k], color=CLASS_COLORS[k])
         sheaves.append(bundle(axes, color=color, linewidth=0.9, alpha=0.7))
         axes.axvline(0, **FLOOR)
-    sheaves[0](list(map(line, noise)), heights)
 
-    # A large training set whose means and covariances are exactly those of the model.
-    signs = np.tile(hadamard(8)[:, 1:6], (1000, 1))
-    labels, (even_noise, even_other) = (signs[:, 0] < 0).astype(int), np.hsplit(signs[:, 1:], 2)
+    @cache
+    def training(space: str) -> tuple[np.ndarray, np.ndarray, np.ndarray, list[np.ndarray]]:
+        """The class means, the noise in X, the rest of Z, and the boundaries without Z."""
+        dimension, d = _SPACES[space]
+        centres = np.outer([d, -d], np.eye(dimension)[0])
+        noise, other = np.random.default_rng(0).normal(size=(2, 20, len(y), dimension))
+        return centres, noise, other, [line(x, d=d) for x in centres[y] + noise]
 
-    def update(along: float, across: float) -> str:
-        rho = np.array([along, across])
-        rest = np.sqrt(1 - rho**2)
-        sheaves[1](list(map(line, noise, rho * noise + rest * other)), heights)
-        classifier.fit(centres[labels] + even_noise, labels, rho * even_noise + rest * even_other)
-        return f"For large n, Z removes {classifier.expected_gain_:z.0%} of the excess error."
+    def update(along: float, across: float, space: str) -> str:
+        (dimension, d), (centres, noise, other, plain) = _SPACES[space], training(space)
+        rho = np.array([along] + [across] * (dimension - 1))
+        sets = zip(centres[y] + noise, rho * noise + np.sqrt(1 - rho**2) * other, strict=True)
+        sheaves[0](plain, heights)
+        sheaves[1]([line(x, z, d=d) for x, z in sets], heights)
+        for circle in circles:
+            circle.set_radius(1 / d)
+        classes = [MultivariateNormal(centre, np.eye(dimension)) for centre in centres]
+        gain = expected_gain(classes, np.diag(rho**2), np.bincount(y), priors, False)
+        return f"For large n, Z removes {gain:z.1%} of the excess error."
 
     return update
 

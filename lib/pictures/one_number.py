@@ -302,7 +302,7 @@ def five_forecasters(honesty: Axes, square: Axes, worn: Normal = _WORN) -> Updat
     _square(square)
     square.plot(*_points(_curve(worn)), **FLOOR)
     (truths,) = honesty.plot([], [], color=VIOLET, marker="o")
-    (line,) = square.plot([], [], color=VIOLET, alpha=0.75)
+    (line,) = square.plot([], [], color=VIOLET, linewidth=3.5, alpha=0.5)
 
     def update(who: str, share: float) -> str:
         log_odds = {

@@ -16,9 +16,9 @@ from lib.pictures.parts import (
     bundle,
     class_style,
     log_axis,
-    pinned_points,
     refined,
     shading,
+    size_axis,
     small,
     stretches,
 )
@@ -37,11 +37,11 @@ def _error_curve(
     """Draw each setting's Bayes error, and return ``mark(setting)``, which gives its error."""
     axes.set(ylim=(0, 0.53), ylabel="Bayes error")
     axes.plot(settings, [rule(setting).risk().value for setting in settings], **FLOOR)
-    dot = pinned_points(axes, INK, markersize=8)
+    (dot,) = axes.plot([], [], "o", color=INK, markersize=8)
 
     def mark(setting: float) -> float:
         error = rule(setting).risk().value
-        dot(setting, error)
+        dot.set_data([setting], [error])
         return error
 
     return mark
@@ -130,7 +130,7 @@ def two_drifts(left: Axes, right: Axes) -> Update:
     log_axis(left.yaxis, [0.01, 0.1, 1, 10, 100])
     left.set(xlim=(0, 1.36), xticks=[0, 0.5, 1], ylim=(0.004, 100), xlabel="time", ylabel="price")
     bundles = [bundle(left, linewidth=0.8, alpha=0.8, **class_style(k)) for k in (0, 1)]
-    ends = [pinned_points(left, (BLUE, ORANGE)[k], marker="o^"[k], markersize=4) for k in (0, 1)]
+    ends = [left.plot([], [], "o^"[k], color=(BLUE, ORANGE)[k], markersize=4)[0] for k in (0, 1)]
     left.text(0.03, 40, "drift +Λ", color=BLUE)
     left.text(0.03, 0.008, "drift −Λ", color=ORANGE)
     threshold = rule(1).boundaries()[0]  # the same for every drift
@@ -144,7 +144,7 @@ def two_drifts(left: Axes, right: Axes) -> Update:
         for k, sign in enumerate((1, -1)):
             paths = GeometricBrownianMotion(sign * drift, 1).sample_paths(12, times, rng=k)
             bundles[k](times, paths)
-            ends[k](1, paths[:, -1])
+            ends[k].set_data(np.ones(len(paths)), paths[:, -1])
         advice = f"Say “rising” when the price ends above {threshold:.3f}"
         if not drift:
             advice = "With no drift the classes are the same"
@@ -180,16 +180,16 @@ def two_estimates(left: Axes, right: Axes) -> Update:
     miss = np.linspace(-1.6, 1.6, 241)
     left.set(xlim=(-1.6, 1.6), ylim=(0, 4.2), xlabel="estimate − true boundary", ylabel="density")
     left.axvline(0, color=MUTED, linewidth=0.8)
-    log_axis(right.xaxis, [1, 10, 100])
+    size_axis(right, [1, 10, 100], "n")
     log_axis(right.yaxis, [0.001, 0.01, 0.1])
-    right.set(xlim=(0.85, 120), ylim=(3e-4, 0.12), xlabel="n", ylabel="excess error")
+    right.set(ylim=(3e-4, 0.12), ylabel="excess error")
     right.text(7, 0.022, "without Z", color=GOLD)
     right.text(8, 0.0028, "with Z", color=VIOLET, ha="right")
     curves, dots = [], []
     for slope, style, label in [(0, WITHOUT_Z, "without Z"), (1, WITH_Z, "with Z")]:
         right.plot(_SIZES, model.expected_error(_SIZES, slope) - model.bayes_error, **style)
         curves += left.plot([], [], label=label, **style)
-        dots.append(pinned_points(right, style["color"], markersize=8))
+        dots += right.plot([], [], "o", color=style["color"], markersize=8)
     left.legend(handlelength=1.4, borderaxespad=0)
 
     def update(n: int) -> str:
@@ -198,7 +198,7 @@ def two_estimates(left: Axes, right: Axes) -> Update:
             sd = float(np.sqrt(model.variance(n, slope)))
             grid = refined(miss, 0, sd)
             curves[slope].set_data(grid, Normal(0, sd).pdf(grid))
-            dots[slope](n, excess[slope])
+            dots[slope].set_data([n], [excess[slope]])
         without, with_z = (small(float(each), ".5f") for each in excess)
         return (
             f"The excess error is {without} without Z and {with_z} with it, "

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,16 @@ from lib.experiments.sufficiency import BAYES_ERROR, PLANS, Problem, examples_ne
 from lib.families import Gamma, Normal
 from lib.learning.summing import SummingNetwork
 from lib.numerics.arrays import Array
-from lib.pictures.parts import class_style, log_axis, moving_ruler, network, pinned_points, small
+from lib.pictures.parts import (
+    bundle,
+    class_style,
+    log_axis,
+    moving_ruler,
+    network,
+    no_y_axis,
+    size_axis,
+    small,
+)
 from lib.pictures.rivals import STYLES, banded_curve, marked_style, smooth_style
 from lib.widgets import Slider, Update, explorer, figure, finer
 from lib.widgets.theme import BLUE, GOLD, INK, MUTED, ORANGE, PAPER, ROSE, TEAL, VIOLET
@@ -41,7 +51,7 @@ def _length_slider(lengths: Iterable[float], most: int, **how: Any) -> Slider:
     "at n = 100. Second panel: the number of fitted values against n, rising steeply for the "
     "dense network and flat for the summing network, the plug-in rule and the neuron.",
     sliders=[
-        _length_slider(finer(_LENGTHS, 24), 10**6, drag={1: "x"}),
+        _length_slider([*finer(_LENGTHS, 24), 150, 200, 300, 500, 700, 1000], 10**6, drag={1: "x"}),
         Slider("problem", "problem", list(_PROBLEMS), start="shift"),
     ],
     panels=2,
@@ -54,25 +64,25 @@ def fainter_evidence(left: Axes, right: Axes, bayes_error: float = BAYES_ERROR) 
     left.text(5.9, 0.40, "class 1", color=BLUE, ha="right")
     left.text(5.9, 0.36, "class 2", color=ORANGE, ha="right")
 
-    ns = np.geomspace(1, 100, 40)
-    log_axis(right.xaxis, list(_LENGTHS))
-    log_axis(right.yaxis, [1, 10, 100, 1000])
-    right.set(xlim=(0.9, 110), ylim=(1.4, 2500), xlabel="n", ylabel="values to fit")
+    ns = np.geomspace(1, 1000, 40)
+    size_axis(right, [1, 10, 100, 1000], "n")
+    log_axis(right.yaxis, [1, 10, 100, 1000, 10000])
+    right.set(ylim=(1.2, 25000), ylabel="values to fit")
     counts = [DENSE_UNITS * (ns + 2) + 1, 24 + 0 * ns, 3 + 0 * ns, 4 + 0 * ns]
-    places = [(1.15, 230), (12, 29), (12, 1.8), (12, 4.9)]
+    places = [(1.15, 700), (35, 31), (35, 1.55), (35, 5.3)]
     for name, count, place in zip(PLANS, counts, places, strict=True):
         right.plot(ns, count, **smooth_style(name))
         right.text(*place, name, color=STYLES[name]["color"], fontsize=9)
-    dots = pinned_points(right, INK, markersize=4)
+    (dots,) = right.plot([], [], "o", color=INK, markersize=4)
 
     def update(n: int, problem: str) -> str:
         first, second = _PROBLEMS[problem](n, bayes_error).classes
         for line, law in zip(densities, (first, second), strict=True):
             line.set_data(x, law.pdf(x))
         weights = DENSE_UNITS * (n + 2) + 1
-        dots(n, [weights, 24, 3, 4])
+        dots.set_data([n] * 4, [weights, 24, 3, 4])
         if problem == "shift":
-            gap = f"The means are ±{small(first.mean, '.2f')}"
+            gap = f"The means are ±{small(first.mean, '.2f' if n <= 100 else '.3f')}"
         else:
             gap = f"σ₂ is {second.sd:.{2 if second.sd > 1.01 else 5}f}"
         return f"{gap}. The dense network has {weights:,} weights."
@@ -94,9 +104,8 @@ def summing_diagram(left: Axes, right: Axes, trained: SummingNetwork, problem: P
     """A two-class network with its output weights, and the vote that it gives an observation."""
     layers = [["x₁", "x₂", "⋯", "xₙ"], ["Σ ρ₁(xᵢ)", "Σ ρ₂(xᵢ)"], ["g₁", "g₂"]]
     network(left, layers, label_at=0.68)([np.full((4, 2), np.nan), trained.weights])
-    for start in 7 / 8, 5 / 8, 3 / 8, 1 / 8:
-        for end in 3 / 4, 1 / 4:
-            left.plot([0, 1], [start, end], color=MUTED, linewidth=0.9, zorder=1)
+    heights = list(product([7 / 8, 5 / 8, 3 / 8, 1 / 8], [3 / 4, 1 / 4]))
+    bundle(left, color=MUTED, linewidth=0.9, zorder=1)([0, 1], heights)
     left.text(0.5, 0.86, "ρ₁", color=MUTED, ha="center")
     left.text(0.5, 0.11, "ρ₂", color=MUTED, ha="center")
 
@@ -230,11 +239,10 @@ def race_of_controls(
 )
 def price_of_raw_input(axes: Axes, needed: pd.DataFrame, formula: Array) -> None:
     """``needed`` has a row for each n and a column a learner; ``formula`` is for n = 1, 2, …."""
-    log_axis(axes.xaxis, list(needed.index))
+    size_axis(axes, list(needed.index), "observations in a case, n")
     log_axis(axes.yaxis, [10, 100, 1000, 10000])
     top = max(3500, 1.3 * np.ma.masked_invalid(np.r_[needed.to_numpy().ravel(), formula]).max())
-    axes.set(xlim=(0.9, 1.1 * needed.index.max()), ylim=(8, top), ylabel="training cases needed")
-    axes.set_xlabel("observations in a case, n")
+    axes.set(ylim=(8, top), ylabel="training cases needed")
     for name in needed:
         axes.plot(needed.index, needed[name], **marked_style(str(name)))
     axes.plot(np.arange(1, len(formula) + 1), formula, color=INK, linewidth=1, label="formula")
@@ -322,13 +330,12 @@ def statistic_found(
 def scores_against_controls(axes: Axes, scores: Mapping[str, tuple[Array, Array]]) -> None:
     """``scores`` maps a row's name to its trained and its untrained scores."""
     log_axis(axes.xaxis, [0.001, 0.01, 0.1, 1])
-    axes.set(xlim=(4e-4, 1.2), ylim=(len(scores) - 0.55, -1.05), yticks=[])
-    axes.set_xlabel("unexplained share, 1 − r²")
-    axes.spines["left"].set_visible(False)
+    axes.set(xlim=(4e-4, 1.2), ylim=(len(scores) - 0.55, -1.05), xlabel="unexplained share, 1 − r²")
+    no_y_axis(axes)
     for row, (name, (trained, untrained)) in enumerate(scores.items()):
         axes.text(4.2e-4, row - 0.22, name, fontsize=9)
         heights = np.full(len(trained), row)
-        left_over = np.maximum(1 - np.square([trained, untrained]), 4.4e-4)  # kept in view
+        left_over = 1 - np.square([trained, untrained])
         (solid,) = axes.plot(left_over[0], heights, "o", color=VIOLET, alpha=0.75)
         (hollow,) = axes.plot(left_over[1], heights + 0.2, "o", color=MUTED, mfc=PAPER)
     axes.legend([solid, hollow], ["trained", "untrained"], ncols=2, borderaxespad=0)

@@ -19,7 +19,7 @@ from lib.experiments.teachers import (
 )
 from lib.families import Normal
 from lib.numerics.arrays import Array
-from lib.pictures.parts import FLOOR, bundle, log_axis, pinned_points, shading, signed, small
+from lib.pictures.parts import FLOOR, bundle, log_axis, no_y_axis, shading, signed, small
 from lib.pictures.parts.hourglass import hourglass
 from lib.widgets import Slider, Update, explorer, figure
 from lib.widgets.theme import CLASS_COLORS, CLASS_MARKERS, FAINT, GOLD, INK, MUTED, TEAL, VIOLET
@@ -30,7 +30,7 @@ _STUDENTS = 20
 _RHO = Slider(
     "rho",
     "correlation ρ",
-    [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, _PRIEBE, 0.8, 0.85, 0.9, 0.95, 0.99],
+    [0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.67, _PRIEBE, 0.8, 0.813, 0.85, 0.9, 0.95, 0.99],
     start=_PRIEBE,
     format=".3g",
     allowed=Support(-0.9999, 0.9999, closed=True),
@@ -41,7 +41,7 @@ def _lesson(axes: Axes, **style: float) -> Callable[..., None]:
     """Draw the true curve p, and return ``show(x, y, targets, weights)``."""
     axes.set(xlim=(-6, 6), ylim=(-0.06, 1.06), xlabel="reading x − μ", ylabel="chance of light")
     dots = [
-        pinned_points(axes, CLASS_COLORS[k], marker=CLASS_MARKERS[k], markersize=3, alpha=0.7)
+        axes.plot([], [], CLASS_MARKERS[k], color=CLASS_COLORS[k], markersize=3, alpha=0.7)[0]
         for k in (0, 1)
     ]
     curves = bundle(axes, color=VIOLET, **({"linewidth": 0.7, "alpha": 0.55} | style))
@@ -49,7 +49,7 @@ def _lesson(axes: Axes, **style: float) -> Callable[..., None]:
 
     def show(x: Array, y: Array, targets: Array, weights: Array) -> None:
         for k in (0, 1):
-            dots[k](x[y == k], targets[y == k])
+            dots[k].set_data(x[y == k], targets[y == k])
         curves(_GRID, expit(weights[0][..., None] + weights[1][..., None] * _GRID))
 
     return show
@@ -88,35 +88,36 @@ def labels_or_probabilities(hard: Axes, soft: Axes, n: int = 200) -> None:
     alt="First panel: dots scattered about a falling S-shaped curve, with a sheaf of fitted "
     "curves. Second panel: twenty cuts learned from labels, each joined to the cut learned from "
     "the teacher on the same washers.",
-    sliders=[_RHO],
+    sliders=[_RHO, Slider("used", "share of the washers used", [0.25, 0.5, 0.75, 1], 1, ".0%")],
     presets={"A poor hygrometer": {"rho": 0.3}, "A superb one": {"rho": 0.99}},
     panels=2,
 )
 def seeing_more(lesson: Axes, cuts: Axes, n: int = 200) -> Update:
     """Students of the exact P(Y = 1 | X, Z), as Z tells more."""
-    x, y, _ = _classroom(n, 0)
     show = _lesson(lesson)
-    plain, reach = -np.divide(*fit_student(y, x)), 3.5 / np.sqrt(n * label_noise())
-    cuts.set(xlim=(-reach, reach), ylim=(-0.3, 1.3), yticks=[], xlabel="student's cut − μ")
-    cuts.spines["left"].set_visible(False)
+    reach = 3.5 / np.sqrt(n * label_noise())
+    cuts.set(xlim=(-reach, reach), ylim=(-0.3, 1.3), xlabel="student's cut − μ")
+    no_y_axis(cuts)
     cuts.axvline(0, **FLOOR)
     cuts.text(-reach, 1.13, "from labels", color=GOLD)
     cuts.text(-reach, -0.2, "from the teacher", color=VIOLET)
     links = bundle(cuts, color=FAINT, linewidth=1)
-    pinned_points(cuts, GOLD)(plain, 1)
-    taught = pinned_points(cuts, VIOLET)
+    labelled, taught = (cuts.plot([], [], "o", color=color)[0] for color in (GOLD, VIOLET))
 
-    def update(rho: float) -> str:
-        targets = chance_of_light(x, _classroom(n, rho).z, rho)
+    def update(rho: float, used: float) -> str:
+        size = round(used * n)
+        x, y, z = (each[:, :size] for each in _classroom(n, rho))
+        targets = chance_of_light(x, z, rho)
         weights = fit_student(targets, x)
         show(x[0], y[0], targets[0], weights)
-        found = -np.divide(*weights)
+        plain, found = -np.divide(*fit_student(y, x)), -np.divide(*weights)
         links(np.column_stack([plain, found]), [1, 0])
-        taught(found, 0)
+        labelled.set_data(plain, np.ones(_STUDENTS))
+        taught.set_data(found, np.zeros(_STUDENTS))
         teacher = BayesRule([Normal(mean, np.sqrt(2 * (1 - rho**2))) for mean in (1, -1)])
         return (
-            f"The teacher misjudges {small(teacher.risk().value, '.1%')} of washers. Its {n:,} "
-            f"probabilities are worth {_cases(worth(n, 0, rho)['exact teacher with Z'])} labels."
+            f"The teacher misjudges {small(teacher.risk().value, '.1%')} of washers. Its {size:,} "
+            f"probabilities are worth {_cases(worth(size, 0, rho)['exact teacher with Z'])} labels."
         )
 
     return update
@@ -137,7 +138,7 @@ def two_parts(axes: Axes) -> None:
     shading(axes, VIOLET)(rho, kappa)
     shading(axes, GOLD, 0.14)(rho, 1, kappa)
     axes.plot(rho, kappa, color=VIOLET)
-    pinned_points(axes, VIOLET, markersize=7)(_PRIEBE, explained_share(_PRIEBE))
+    axes.plot(_PRIEBE, explained_share(_PRIEBE), "o", color=VIOLET, markersize=7)
     axes.text(0.05, 0.72, "Y − q\nwhat nobody could foresee", color=GOLD)
     axes.text(0.98, 0.04, "q − p\nthe weather", color=VIOLET, ha="right")
     axes.text(0.68, 0.34, f"κ = {explained_share(_PRIEBE):.3f}", color=VIOLET, ha="right")
@@ -195,7 +196,7 @@ def same_cases(axes: Axes) -> Update:
         Slider(
             "extra",
             "unlabelled cases M",
-            [0, 20, 50, 100, 200, 300, 500, 1000, 2000, 3000, 5000, 10_000, 30_000],
+            [0, 20, 50, 100, 200, 300, 400, 500, 1000, 2000, 3000, 5000, 10_000, 30_000],
             start=1000,
             format=",",
             allowed=Support(0, 10**9, closed=True, discrete=True),
@@ -209,14 +210,14 @@ def one_scale(axes: Axes, n: int = 200) -> Update:
     names = list(worth(n, 0, 0))
     rows = -np.arange(len(names)) - 0.5 * (np.arange(len(names)) >= 4)
     log_axis(axes.xaxis, [n, 3 * n, 10 * n, 30 * n, 100 * n])
-    axes.set(xlim=(0.85 * n, 200 * n), ylim=(-7, 0.8), yticks=[], xlabel="worth in labelled cases")
-    axes.spines["left"].set_visible(False)
+    axes.set(xlim=(0.85 * n, 200 * n), ylim=(-7, 0.8), xlabel="worth in labelled cases")
+    no_y_axis(axes)
     axes.axvline(n, color=MUTED, linewidth=0.8)
     groups = {VIOLET: slice(4), TEAL: slice(4, None)}
     for learner, color, row in [("the student", VIOLET, 0), ("the modeller", TEAL, 4)]:
         axes.text(190 * n, rows[row] + 0.24, learner, color=color, ha="right", weight="bold")
     bars = {color: bundle(axes, color=color, linewidth=2.5) for color in groups}
-    ends = {color: pinned_points(axes, color, markersize=7) for color in groups}
+    ends = {color: axes.plot([], [], "o", color=color, markersize=7)[0] for color in groups}
     labels = [axes.text(1.08 * n, row + 0.24, "", color=INK, size=9) for row in rows]
 
     def update(rho: float, extra: int) -> str:
@@ -225,11 +226,14 @@ def one_scale(axes: Axes, n: int = 200) -> Update:
         for color, part in groups.items():
             reached = values[part].clip(max=1e30)  # a bar needs an end, however far off
             bars[color](np.column_stack(np.broadcast_arrays(n, reached)), rows[part, None])
-            ends[color](values[part], rows[part])
+            ends[color].set_data(values[part], rows[part])
         for label, name, value in zip(labels, names, values, strict=True):
             label.set_text(f"{name}: {value:,.0f}".replace("inf", "no limit"))
+        kappa = f"Here κ = {small(explained_share(rho), '.3f')}."
+        if not extra:
+            return f"{kappa} With no unlabelled cases, a fitted teacher adds nothing."
         return (
-            f"The {extra:,} unlabelled cases add the worth of "
+            f"{kappa} The {extra:,} unlabelled cases add the worth of "
             f"{found['fitted teacher, extra pairs'] - n:,.0f} labelled ones through a fitted "
             f"teacher, and of {found['extra readings'] - n:,.0f} through the model."
         )

@@ -25,7 +25,16 @@ from lib.experiments.authorship import (
 )
 from lib.families import Normal
 from lib.numerics.arrays import Array
-from lib.pictures.parts import FLOOR, bundle, class_style, log_axis, shading, signed, small
+from lib.pictures.parts import (
+    FLOOR,
+    bundle,
+    class_style,
+    log_axis,
+    no_y_axis,
+    shading,
+    signed,
+    small,
+)
 from lib.widgets import Slider, Update, explorer, figure
 from lib.widgets.theme import (
     BLUE,
@@ -118,8 +127,8 @@ def word_weights(axes: Axes, neuron: WordNeuron) -> None:
     for row, (name, weight) in enumerate(zip(_names(neuron)[shown], weights[shown], strict=True)):
         side = "right" if weight > 0 else "left"
         axes.text(-0.08 * np.sign(weight), row, name, ha=side, va="center", size=9)
-    axes.set(xlim=(-3.3, 3.3), yticks=[], xlabel="weight (positive favours Madison)")
-    axes.spines["left"].set_visible(False)
+    axes.set(xlim=(-3.3, 3.3), xlabel="weight (positive favours Madison)")
+    no_y_axis(axes)
 
 
 @explorer(
@@ -160,8 +169,8 @@ def evidence_adds_up(total: Axes, parts: Axes, k: int = 300) -> Update:
         total.text(100, 100 - 208 * i, AUTHORS[i], color=CLASS_COLORS[i])
     (path,) = total.plot([], [], color=VIOLET)
     (tip,) = total.plot([], [], "o", color=VIOLET)
-    parts.set(xlim=(-30, 30), ylim=(-0.7, 9.7), yticks=[], xlabel="count × weight")
-    parts.spines["left"].set_visible(False)
+    parts.set(xlim=(-30, 30), ylim=(-0.7, 9.7), xlabel="count × weight")
+    no_y_axis(parts)
     bars = [bundle(parts, color=c, linewidth=9, solid_capstyle="butt") for c in (ORANGE, BLUE)]
     rows = np.arange(10)
     labels = [
@@ -366,8 +375,8 @@ def verdict(
         scale.plot(places, -row + 0.09 * (np.arange(len(places)) % 4 - 1.5), marker, color=color)
         scale.text(0.02, 0.3 - row, name, color=color, transform=scale.get_yaxis_transform())
     scale.axvline(0, color=MUTED, linewidth=0.8)
-    scale.set(ylim=(-2.5, 0.6), yticks=[], xlabel="evidence h")
-    scale.spines["left"].set_visible(False)
+    scale.set(ylim=(-2.5, 0.6), xlabel="evidence h")
+    no_y_axis(scale)
     rows, stated = np.arange(len(numbers)), np.exp(np.outer(evidence["disputed"], discounts))
     bundle(odds, color=VIOLET, linewidth=1.2)(stated[:, ::2], rows[:, None])
     odds.plot(stated[:, 1], rows, "o", color=VIOLET)

@@ -22,7 +22,7 @@ from lib.experiments.diagnostics import coverage, normal_scores, threshold_risk,
 from lib.experiments.error_estimates import BAYES_ERROR, error_estimates
 from lib.families import Exponential, Family, Gamma, Normal, Poisson
 from lib.numerics.arrays import Array
-from lib.pictures.parts import bayes_floor, log_axis, network, pinned_points, shading, small
+from lib.pictures.parts import bayes_floor, network, no_y_axis, shading, signed, size_axis, small
 from lib.widgets import Slider, Update, explorer, figure
 from lib.widgets.picture import Picture
 from lib.widgets.scene import Scene
@@ -185,7 +185,7 @@ def family_check(left: Axes, right: Axes, X: pd.DataFrame, y: Any) -> Update:
         low, span = X[name].min(), np.ptp(X[name]) or 1
         title.set_text(_name(name))
         for tick, at in zip(ticks, (0, 0.5, 1), strict=True):
-            tick.set_text(f"{low + at * span:.4g}".replace("-", "−"))
+            tick.set_text(signed(low + at * span, ".4g"))
         edges, grid = low + span * np.linspace(0, 1, 21), low + span * np.linspace(-0.12, 1.12, 90)
         samples = [rows[name].to_numpy() for rows in groups.values()]
         heights = [np.histogram(x, edges, density=True)[0] for x in samples]
@@ -321,8 +321,8 @@ def flattering_errors(left: Axes, right: Axes) -> Update:
     runs = lru_cache(maxsize=256)(error_estimates)
     left.set(xlim=(-0.5, 4), xlabel="kind of error", ylabel="error")
     left.set_xticks(range(4), [name for name, _, _ in _ERRORS.values()])
-    log_axis(right.xaxis, _SIZES)
-    right.set(xlim=(17, 400), xlabel="training cases N", ylabel="average error")
+    size_axis(right, _SIZES, "training cases N")
+    right.set_ylabel("average error")
     for axes in left, right:
         axes.set_ylim(-0.015, 0.66)
         axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
@@ -393,8 +393,8 @@ def tumour_threshold(
         evidence, malignant = _test_tumours()
     ill = np.asarray(malignant)
     points = np.column_stack([evidence.clip(-10, 10), ill + rng.uniform(-0.3, 0.3, len(ill))])
-    left.set(xlim=(-7, 10.6), ylim=(-0.5, 1.65), yticks=[], xlabel="log likelihood ratio")
-    left.spines["left"].set_visible(False)
+    left.set(xlim=(-7, 10.6), ylim=(-0.5, 1.65), xlabel="log likelihood ratio")
+    no_y_axis(left)
     for k in 0, 1:
         left.plot(*points[ill == k].T, alpha=0.45, **_dots(k))
     wrong = [left.plot([], [], **_dots(k, 6))[0] for k in (0, 1)]
@@ -404,7 +404,7 @@ def tumour_threshold(
     right.set(xlim=(-7, 7), ylim=(0, 1.6), xlabel="threshold", ylabel="risk ÷ risk without data")
     right.axhline(1, color=MUTED, linewidth=0.8)
     (curve,) = right.plot([], [], color=VIOLET, linewidth=1.5)
-    dot = pinned_points(right, INK, markersize=7)
+    (dot,) = right.plot([], [], "o", color=INK, markersize=7)
     grid = np.linspace(-7, 7, 141)
 
     def update(share: float, miss: float) -> str:
@@ -414,7 +414,7 @@ def tumour_threshold(
         risks = threshold_risk(evidence, ill, stakes, np.append(grid, threshold))
         cut.set_xdata([threshold, threshold])
         curve.set_data(grid, risks[:-1] / stakes.min())
-        dot(np.array([threshold]), risks[-1:] / stakes.min())
+        dot.set_data([threshold], risks[-1:] / stakes.min())
         for k in 0, 1:
             wrong[k].set_data(*points[errs & (ill == k)].T)
         return (

@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from lib.widgets.controls import Value
 from lib.widgets.edges import mark_edges
+from lib.widgets.labels import Label
 from lib.widgets.looks import look
 from lib.widgets.svg import UNITS, Fragment, FragmentRenderer
 from lib.widgets.theme import themed
@@ -30,6 +31,7 @@ class Frame:
 
     panels: list[list[str]]
     readout: str
+    labels: list[list[Label]]  #: the room that each panel's text takes
 
 
 class Scene:
@@ -93,12 +95,13 @@ class Scene:
             raise ValueError("An update moved the axes. Fix both limits before returning it.")
         artists = [_layers(figure) for figure in self.figures]
         self._drawn = {artist: self._layer(artist, seen) for panel in artists for artist in panel}
-        panels = []
+        frame = Frame([], readout, [])
         for layers in ([self._drawn[artist] for artist in panel] for panel in artists):
             labels = [label for fragment, _ in layers for label in fragment.labels]
             arrowheads = "".join([marks for _, marks in layers])
-            panels.append([*(fragment.svg(labels) for fragment, _ in layers), arrowheads])
-        return Frame(panels, readout)
+            frame.panels.append([*(fragment.svg(labels) for fragment, _ in layers), arrowheads])
+            frame.labels.append(labels)
+        return frame
 
     def _layer(self, artist: Artist, seen: dict[Hashable, _Layer]) -> _Layer:
         if artist in self._drawn and not artist.stale:

@@ -4,17 +4,20 @@
 """
 
 import re
+from unicodedata import normalize
 
 import pytest
 
 CHECKED = set()
-_NUMBER = re.compile(r"(?<![\w.])(-?\d+(?:,\d{3})*(?:\.(\d+))?)(?:e([+-]?\d+))?(%?)")
+_NUMBER = re.compile(r"(?<![\w.])(-?\d+(?:,\d{3})*(?:\.(\d+))?)(?: × 10([⁻⁰¹²³⁴-⁹]+))?(%?)")
 
 
 def printed_numbers(text):
     """Each number in a sentence, with half a unit of its last digit."""
     for digits, decimals, power, percent in _NUMBER.findall(text.replace("−", "-")):
-        scale = 10.0 ** int(power or 0) / (100 if percent else 1)
+        scale = 10.0 ** int(normalize("NFKC", power).replace("−", "-") or 0) / (
+            100 if percent else 1
+        )
         yield float(digits.replace(",", "")) * scale, 0.5001 * 10.0 ** -len(decimals) * scale
 
 

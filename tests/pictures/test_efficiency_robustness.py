@@ -84,7 +84,8 @@ def stress():
 )  # fmt: skip
 def test_faulty_worlds(fault, severity, size):
     level = {("glitches", 4): 0.3, ("heavy tails", 3): 0.4}[fault, severity]
-    return [*(sum(made_up(level, size, k)[:2]) for k in range(3)), 0.1 + level / 5]
+    named = level if fault == "glitches" else 1 / level
+    return [named, *(sum(made_up(level, size, k)[:2]) for k in range(3)), 0.1 + level / 5]
 
 
 def test_faulty_worlds_draws_its_rows_and_the_true_vote():

@@ -48,18 +48,26 @@ def test_the_curves_of_the_limits():
     )
 
 
-@checks_readout(pictures.shift_and_tilt, {}, {"along": -0.35, "across": 0.8})
-def test_shift_and_tilt(along, across):
-    shift, means, lean = 1 - along**2, 1 - across**2, 1
-    return [1 - (shift + means + lean) / 3]
+@checks_readout(
+    pictures.shift_and_tilt,
+    {},
+    {"along": -0.35, "across": 0.8},
+    {"along": 1, "across": 0.6, "space": "ten dimensions"},
+)
+def test_shift_and_tilt(along, across, space):
+    others, d = (1, 1) if space == "plane" else (9, 2)
+    return [(along**2 + others * across**2 / d**2) / (1 + others / d**2 + others)]
 
 
-def test_the_sheaves_are_the_boundaries_of_lda_and_of_least_squares():
-    left, right = panels(pictures.shift_and_tilt().at(along=0.8, across=0.6))
-    noise, other = np.random.default_rng(0).normal(size=(2, 20, 40, 2))[:, 0]
-    y = np.arange(40) % 2
-    x, z = noise + np.outer(1 - 2 * y, [1, 0]), noise * [0.8, 0.6] + other * [0.6, 0.8]
-    plain, helped = (axes.lines[2].get_xydata()[:2] for axes in (left, right))
+@pytest.mark.parametrize(("space", "size", "d"), [("plane", 2, 1), ("ten dimensions", 10, 2)])
+def test_the_sheaves_are_the_boundaries_of_lda_and_of_least_squares(space, size, d):
+    left, right = panels(pictures.shift_and_tilt().at(along=0.8, across=0.6, space=space))
+    noise, other = np.random.default_rng(0).normal(size=(2, 20, 40, size))[:, 0]
+    y, first = np.arange(40) % 2, np.arange(size) == 0
+    x = noise + np.outer(1 - 2 * y, d * first)
+    z = noise * np.where(first, 0.8, 0.6) + other * np.where(first, 0.6, 0.8)
+    plain, helped = (d * axes.lines[2].get_xydata()[:2] @ np.eye(2, size) for axes in (left, right))
+    assert left.patches[0].radius == 1 / d
     assert_allclose(LinearDiscriminantAnalysis().fit(x, y).decision_function(plain), 0, atol=1e-9)
     means = np.linalg.lstsq(np.c_[y == 0, y == 1, z], x)[0][:2]
     about = x - means[y]

@@ -46,7 +46,13 @@ def test_a_band_stops_at_the_bottom_of_a_log_axis(axes):
 
 def test_no_typed_value_is_rounded_and_no_small_one_shown_as_zero():
     assert [parts.typed(value, ".2f") for value in (0.8, -0.12345)] == ["0.80", "−0.12345"]
-    assert [parts.small(value, ".1%") for value in (0.25, 3e-7, 0)] == ["25.0%", "3.0e-05%", "0.0%"]
+    shown = [parts.small(value, ".1%") for value in (0.25, 5.5e-6, 9.99e-6, 3e-12, 0)]
+    assert shown == ["25.0%", "0.00055%", "0.0010%", "3.0 × 10⁻¹²", "0.0%"]
+    assert [parts.small(value, ".2f") for value in (0.004, 4e-6)] == ["0.0040", "4.0 × 10⁻⁶"]
+
+
+def test_a_signed_number_has_no_e_and_no_minus_on_zero():
+    assert [parts.signed(value, ".3g") for value in (-0.0, -12345)] == ["0", "−1.23 × 10⁴"]
 
 
 def test_clipping_keeps_the_positive_side():

@@ -61,14 +61,15 @@ def test_labels_or_probabilities():
     assert_lesson(soft, x, y, exact(x, z, 0))
 
 
-@checks_readout(pictures.seeing_more, {}, {"rho": 0.23}, {"rho": 0.93}, {"rho": 0})
-def test_seeing_more(rho):
-    return [norm.sf(1 / np.sqrt(2 - 2 * rho**2)), 200, 200 / kappa(rho) if rho else "any number"]
+@checks_readout(pictures.seeing_more, {}, {"rho": 0.23}, {"rho": 0.99, "used": 0.3}, {"rho": 0})
+def test_seeing_more(rho, used):
+    n = 200 * used
+    return [norm.sf(1 / np.sqrt(2 - 2 * rho**2)), n, n / kappa(rho) if rho else "any number"]
 
 
 def test_seeing_more_draws_each_students_two_cuts():
-    x, y, z = washers((20, 90), 0.55, rng=0)
-    lesson, cuts = panels(pictures.seeing_more(90), rho=0.55)
+    x, y, z = (each[:, :90] for each in washers((20, 120), 0.55, rng=0))
+    lesson, cuts = panels(pictures.seeing_more(120), rho=0.55, used=0.75)
     taught = assert_lesson(lesson, x, y, exact(x, z, 0.55))
     assert_at(lines(cuts, VIOLET)[0], np.c_[taught, np.zeros(20)])
     assert_at(lines(cuts, GOLD)[0], [(-np.divide(*w), 1) for w in map(solved, y, x)])
@@ -126,7 +127,7 @@ def worths(n, extra, rho):
 @checks_readout(pictures.one_scale, {}, {"rho": 0.87, "extra": 777}, {"extra": 0})
 def test_one_scale(rho, extra):
     found = worths(200, extra, rho)
-    return [extra, found[1] - 200, found[-1] - 200]
+    return [kappa(rho), *([extra, found[1] - 200, found[-1] - 200] if extra else ["nothing"])]
 
 
 def test_one_scale_draws_and_names_every_worth():

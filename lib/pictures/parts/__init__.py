@@ -4,7 +4,7 @@ from lib.pictures.parts.marks import bayes_floor, bundle, curve_with_band, pinne
 from lib.pictures.parts.networks import network
 from lib.pictures.parts.numbers import signed, small
 from lib.pictures.parts.outlines import clipped, refined, stretches
-from lib.pictures.parts.scales import log_axis, moving_ruler, size_axis
+from lib.pictures.parts.scales import log_axis, moving_ruler, no_y_axis, size_axis
 from lib.pictures.parts.styles import FLOOR, WITH_Z, WITHOUT_Z, class_style
 from lib.widgets.controls import typed
 
@@ -20,6 +20,7 @@ __all__ = [
     "log_axis",
     "moving_ruler",
     "network",
+    "no_y_axis",
     "pinned_points",
     "refined",
     "shading",

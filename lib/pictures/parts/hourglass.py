@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from lib.experiments.teachers import washers
 from lib.numerics.arrays import Array
-from lib.pictures.parts.marks import bundle, pinned_points
+from lib.pictures.parts.marks import bundle
 from lib.widgets.theme import CLASS_COLORS, CLASS_MARKERS, INK, MUTED, TEAL, VIOLET
 
 _READINGS, _ALIGNED, _CORRECTED, _WAIST, _NEW = 10.0, 8.2, 6.4, 3.7, 0.6  # heights of the rows
@@ -51,13 +51,13 @@ def hourglass(axes: Axes, labels: Mapping[str, str]) -> None:
     stops = np.column_stack([x, aligned, aligned - z, np.full(len(x), cut)])
     for k in (0, 1):
         threads(stops[y == k], [_READINGS, _ALIGNED, _CORRECTED, _WAIST], CLASS_COLORS[k])
-        dots = pinned_points(axes, CLASS_COLORS[k], marker=CLASS_MARKERS[k], markersize=3)
-        dots(stops[y == k, :3].ravel(), np.tile([_READINGS, _ALIGNED, _CORRECTED], np.sum(y == k)))
+        rows = np.tile([_READINGS, _ALIGNED, _CORRECTED], np.sum(y == k))
+        axes.plot(stops[y == k, :3].ravel(), rows, CLASS_MARKERS[k], color=CLASS_COLORS[k], ms=3)
     threads(np.column_stack([new, np.full(len(new), mean)]), [_NEW, _WAIST], TEAL)
-    pinned_points(axes, TEAL, marker="s", markersize=3)(new, _NEW)
+    axes.plot(new, np.full(len(new), _NEW), "s", color=TEAL, markersize=3)
     axes.plot([mean, cut], [_WAIST, _WAIST], color=INK, linewidth=3.2)
-    pinned_points(axes, VIOLET, markersize=8)(cut, _WAIST)
-    pinned_points(axes, TEAL, markersize=8)(mean, _WAIST)
+    axes.plot(cut, _WAIST, "o", color=VIOLET, markersize=8)
+    axes.plot(mean, _WAIST, "o", color=TEAL, markersize=8)
     numbers = {"cut": cut, "mean": mean, "gap": cut - mean}
     for name, text in labels.items():
         across, height, side, color = _PLACES[name]

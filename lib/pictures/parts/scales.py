@@ -1,4 +1,4 @@
-"""Axes that are logarithmic, or whose numbers move."""
+"""Axes that are logarithmic or absent, or whose numbers move."""
 
 from collections.abc import Callable, Sequence
 
@@ -7,10 +7,8 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.ticker import MaxNLocator, NullLocator
 
-from lib.pictures.parts.numbers import signed
+from lib.pictures.parts.numbers import power_of_ten, signed
 from lib.widgets.theme import MUTED
-
-_SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def log_axis(axis: Axis, ticks: Sequence[float], labels: Sequence[str] | None = None) -> None:
@@ -26,13 +24,20 @@ def log_axis(axis: Axis, ticks: Sequence[float], labels: Sequence[str] | None = 
 
 
 def _power_of_ten(value: float) -> str:
-    return "1" if value == 1 else "10" + f"{np.log10(value):.0f}".translate(_SUPERSCRIPTS)
+    return "1" if value == 1 else power_of_ten(round(np.log10(value)))
 
 
 def size_axis(axes: Axes, ticks: Sequence[float], label: str = "training cases n") -> None:
-    """Make the horizontal axis a logarithmic scale of sizes, from the first tick to the last."""
+    """Make the horizontal axis a logarithmic scale of sizes, with room for a dot at either end."""
     log_axis(axes.xaxis, ticks)
-    axes.set(xlim=(ticks[0], ticks[-1]), xlabel=label)
+    room = (max(ticks) / min(ticks)) ** 0.03
+    axes.set(xlim=(min(ticks) / room, max(ticks) * room), xlabel=label)
+
+
+def no_y_axis(axes: Axes) -> None:
+    """Remove the vertical axis, where height only keeps rows apart."""
+    axes.set_yticks([])
+    axes.spines["left"].set_visible(False)
 
 
 def moving_ruler(axes: Axes, label: str) -> Callable[..., None]:
