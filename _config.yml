@@ -47,6 +47,8 @@ sphinx:
     toc_object_entries: false
     # Nothing is fetched from outside the page's own folder.
     nb_ipywidgets_js: {}
+    html_context:
+      default_mode: auto # light or dark, as the reader's system is
     html_theme_options:
       navbar_persistent: [] # without this the menu button does nothing on a phone
       back_to_top_button: false # on a phone it would cover an explorer's sliders

@@ -4,6 +4,11 @@
 const STATIC = new URL(".", document.currentScript.src);
 const SITE = new URL("..", STATIC);
 
+// The theme settles this only once the page is read: a white flash, and every style worked out twice.
+if (document.documentElement.dataset.mode === "auto") {
+  document.documentElement.dataset.theme = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
+}
+
 const scriptsLoaded = new Map();
 
 function loadOnce(name) {
