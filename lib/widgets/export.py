@@ -1,11 +1,11 @@
 """A picture outside the book: all its panels on one white sheet, as a PDF, an SVG or a PNG."""
 
-from collections.abc import Sequence
 from io import BytesIO
 from textwrap import fill
 from typing import Any, cast
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
 from matplotlib.figure import Figure
@@ -14,7 +14,8 @@ from matplotlib.transforms import Affine2D, Transform
 
 from lib.widgets.edges import mark_edges
 from lib.widgets.labels import WIDEST_LINE, Label, with_gaps
-from lib.widgets.svg import FragmentRenderer, tidied
+from lib.widgets.scene import Frame, Scene
+from lib.widgets.svg import tidied
 from lib.widgets.theme import PAPER, themed
 
 FORMATS = ("pdf", "svg", "png")
@@ -49,11 +50,9 @@ class _GapLeaver:
 class _Panel(Artist):
     """A panel's own figure, drawn with its lower left corner at a place on the sheet."""
 
-    def __init__(self, panel: Figure, corner: tuple[float, float]) -> None:
+    def __init__(self, panel: Figure, labels: list[Label], corner: tuple[float, float]) -> None:
         super().__init__()
-        self._panel, self._corner = panel, np.array(corner)
-        panel.draw(trial := FragmentRenderer(*panel.bbox.size))
-        self._labels = trial.take().labels
+        self._panel, self._labels, self._corner = panel, labels, np.array(corner)
 
     def draw(self, renderer: RendererBase) -> None:
         panel, home, dpi = self._panel, self._panel.bbox_inches.get_points().copy(), self._panel.dpi
@@ -69,17 +68,19 @@ class _Panel(Artist):
             panel.set_dpi(dpi)
 
 
-def sheet(panels: Sequence[Figure], format: str, words: str = "", dpi: int = 300) -> bytes:
-    """The bytes of a file with the panels two to a row, above some words."""
+def sheet(scene: Scene, frame: Frame, format: str, words: str = "", dpi: int = 300) -> bytes:
+    """The bytes of a file with the scene at its latest frame: panels two to a row, above words."""
+    panels = scene.figures
     width, height = panels[0].get_size_inches()
     columns, rows = min(len(panels), 2), (len(panels) + 1) // 2
     lines = fill(words, int(columns * width / _LETTER))
     foot = _MARGIN + _LINE * len(lines.splitlines())
-    with themed():
+    # Hinting is slow, and would space the letters of a PNG unlike those of the other formats.
+    with themed(), rc_context({"text.hinting": "no_hinting"}):
         figure = Figure((columns * width + 2 * _MARGIN, rows * height + foot + _MARGIN))
         for k, panel in enumerate(panels):
             corner = _MARGIN + k % 2 * width, foot + (rows - 1 - k // 2) * height
-            figure.add_artist(_Panel(panel, corner))
+            figure.add_artist(_Panel(panel, frame.labels[k], corner))
         inches = figure.dpi_scale_trans
         figure.text(_MARGIN, foot, lines, size=9, va="top", transform=inches, parse_math=False)
         figure.savefig(file := BytesIO(), format=format, dpi=dpi, facecolor=PAPER)

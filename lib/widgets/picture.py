@@ -54,8 +54,7 @@ class Picture:
         target = Path(path).expanduser()
         if (format := target.suffix[1:].lower()) not in export.FORMATS:
             raise ValueError(f"{target.name!r} must end in .pdf, .svg or .png.")
-        self.scene.frame(self.state)
-        target.write_bytes(export.sheet(self.scene.figures, format))
+        target.write_bytes(export.sheet(self.scene, self.scene.frame(self.state), format))
 
     def __repr__(self) -> str:
         kind = "Explorer" if self.definition.sliders else "Figure"
@@ -82,7 +81,7 @@ class Picture:
         """This state in forms that need no kernel and no trust: HTML, and a PNG for printing."""
         definition, frame = self.definition, self.scene.frame(self.state)
         words = f"{markup.heading(definition)} {definition.caption} {frame.readout}"
-        png = export.sheet(self.scene.figures, "png", words, dpi=130)
+        png = export.sheet(self.scene, frame, "png", words, dpi=130)
         return {
             "text/html": markup.snapshot(definition, self.scene, frame),
             "image/png": base64.b64encode(png).decode(),

@@ -4,6 +4,7 @@ import base64
 import re
 import shutil
 from io import BytesIO
+from itertools import permutations
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -97,11 +98,11 @@ def test_a_png_shows_the_present_state(page, url):
 
 
 def test_the_page_and_python_save_the_same_picture(tab, url, tmp_path):
-    dot().save(tmp_path / "dot.svg")
+    for name in ("dot.svg", "dot.png"):
+        dot().save(tmp_path / name)
     tab.goto(url)
-    files = tab.evaluate(AS_PNGS, (tmp_path / "dot.svg").read_text("utf-8"))
-    ours, theirs = (
-        plt.imread(BytesIO(base64.b64decode(file))).mean(axis=-1) < 0.7 for file in files
-    )
-    for one, other in ((ours, theirs), (theirs, ours)):  # within a hundredth of an inch
+    drawn = tab.evaluate(AS_PNGS, (tmp_path / "dot.svg").read_text("utf-8"))
+    files = [*(BytesIO(base64.b64decode(png)) for png in drawn), tmp_path / "dot.png"]
+    inks = [plt.imread(file)[:925, :1375].mean(axis=-1) < 0.7 for file in files]
+    for one, other in permutations(inks, 2):  # within a hundredth of an inch
         assert (one & ~binary_dilation(other, iterations=3)).sum() < 0.002 * one.sum()
