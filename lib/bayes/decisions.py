@@ -5,13 +5,15 @@ that is common to a column.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lib.numerics.arrays import Array
-from lib.numerics.regions import TIE, Actions, first_best
+from lib.numerics.regions import TIE, first_best
 from lib.numerics.special import log_product
 
 
-def best_action(scores: Array, stakes: Array, tie: float = TIE) -> Actions:
+@np.errstate(divide="ignore", over="ignore")
+def best_action(scores: Array, stakes: Array, tie: float = TIE) -> NDArray[np.integer]:
     r"""Return :math:`\arg\min_j \sum_i \ell_{ij}\,\pi_i\,p_i(x)`; a tie goes to the first action.
 
     Examples
@@ -20,6 +22,8 @@ def best_action(scores: Array, stakes: Array, tie: float = TIE) -> Actions:
     >>> best_action(np.log([[0.9, 0.6], [0.1, 0.4]]), stakes_of(np.array([0.5, 0.5]), refer))
     array([0, 2])
     """
+    if stakes.shape == (2,):  # the same, as a test of the likelihood ratio
+        return (scores[1] - scores[0] > np.log(stakes[0] / stakes[1]) + tie).view(np.int8)
     return first_best(merits(scores, stakes), tie)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -78,8 +78,8 @@ class BayesRule:
     def decide(self, x: ArrayLike) -> Actions:
         """Return the best action at each observation, counting from 0."""
         stakes, tie = self._stakes, self.scores.tie
-        best: Actions = self.scores.each(x, lambda log_p: best_action(log_p, stakes, tie))
-        return best
+        best = self.scores.each(x, lambda log_p: best_action(log_p, stakes, tie))
+        return cast(Actions, best.astype(np.intp, copy=False))
 
     def posterior(self, x: ArrayLike) -> Array:
         r"""Return :math:`\pi_i p_i(x) / \sum_k \pi_k p_k(x)` for each class."""

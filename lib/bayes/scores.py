@@ -42,7 +42,7 @@ class Scores:
         """Apply a formula to the scores of the observations, a block of them at a time."""
         data, shape = self.classes[0].check_shape(x), self.classes[0].event_shape
         # Scoring may hold a copy of the block for each class; this keeps those to a few MB.
-        width = len(self.classes) * (prod(shape) + 29) // 10
+        width = len(self.classes) * (prod(shape) + 29) // 20
         normal = self._one_family and type(self.classes[0]) is MultivariateNormal
 
         def comparable(cases: Array) -> Any:
@@ -51,7 +51,8 @@ class Scores:
         def work(cases: Array) -> Any:
             # A gap in a normal vector shows in its scores, which spares a pass over the data.
             scores = self.at(cases if normal else self._checked(cases))
-            if not np.isfinite(scores).all() and not comparable(self._checked(cases)).all():
+            finite = np.isfinite(np.vdot(scores, scores))  # the quickest look at them all
+            if not finite and not comparable(self._checked(cases)).all():
                 raise FloatingPointError
             return formula(scores)
 

@@ -31,7 +31,7 @@ class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def actions_(self) -> Labels:
         """The classes and then any extra actions in the losses, which ``predict`` can return."""
         check_is_fitted(self)
-        return loss_matrix(self.losses, self.classes_)[1]
+        return self.classes_ if self.losses is None else loss_matrix(self.losses, self.classes_)[1]
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
         """Return the share of cases whose class is named; an extra action counts as a mistake."""
@@ -73,7 +73,9 @@ class RuleClassifier(Classifier):
 
     def predict(self, X: Any) -> Labels:
         """Return the label of the action of least expected loss; a tie goes to the first."""
-        return np.asarray(self.actions_.take(self._ask_rule("decide", X)))
+        best, labels = self._ask_rule("decide", X), self.actions_
+        numbered = labels.dtype == best.dtype and np.array_equal(labels, range(len(labels)))
+        return np.asarray(best if numbered else labels.take(best))
 
     def predict_proba(self, X: Any) -> Array:
         """Return the posterior probability of each class, in the order of ``classes_``."""

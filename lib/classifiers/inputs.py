@@ -55,7 +55,8 @@ class Columns:
     def _coded(self, column: Column, j: int) -> Any:
         *seen, _ = self.codes[j].tolist()
         own = column.dtype in (np.int64, np.int32) and seen == self.codes[j].index[:-1].tolist()
-        if own and len(seen) > seen[-1] - seen[0] and column.between(seen[0], seen[-1]).all():
+        unbroken = own and len(seen) > seen[-1] - seen[0]
+        if unbroken and seen[0] <= column.min() and column.max() <= seen[-1]:
             return column  # a run of codes that stand for themselves needs no look-up
         found, words = factorized(column)
         known = self.codes[j].index[:-1].get_indexer(words)

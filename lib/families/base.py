@@ -252,7 +252,8 @@ class Family(ABC):
 
     def contains(self, x: Array) -> Any:
         """Say of each observation whether it is possible."""
-        return self.support.contains(x).all(axis=tuple(range(-len(self.event_shape), 0)))
+        inside, axes = self.support.contains(x), tuple(range(-len(self.event_shape), 0))
+        return inside.all(axis=axes) if axes else inside
 
     def bulk(self) -> tuple[float, float]:
         """Return a rough centre and spread."""

@@ -88,7 +88,7 @@ class Normal(Family):
     def _contrast(self, members: Sequence[Self]) -> Contrast:
         centre, linear, square, bias, size = parabolas([[d] for d in members])
         return guard_cancellation(
-            lambda x: (square * (x - centre) + linear) * (x - centre) + bias, members, size
+            lambda x: (square * (u := x - centre) + linear) * u + bias, members, size
         )
 
     def sum_laws(self, members: Sequence[Self], n: int) -> Sequence[Family] | None:

@@ -19,15 +19,17 @@ def centred_columns(x: Array, centre: Array) -> Array:
 
 
 def planes(weights: Array, centre: Array, bias: Array) -> Callable[[Array], Array]:
-    """Return the function ``weights @ (x - centre).T + bias``, less its first row's slope."""
-    slopes = weights[1:] - weights[0]
-    far = np.max(np.abs(slopes) @ np.abs(centre)) > 100  # nearer, the bias can take the centre
-    level = bias if far else bias - np.append(0, slopes @ centre)[:, None]
+    """Return the function ``weights @ (x - centre).T + bias``, less its first row."""
+    slopes, levels = weights[1:] - weights[0], bias[1:] - bias[0]
+    far = np.max(np.abs(slopes) @ np.abs(centre)) > 100
+    if not far:  # the levels can take the centre, and lose no digits
+        levels = levels - slopes @ centre[:, None]
 
     def heights(x: Array) -> Array:
         rises = np.zeros((len(weights), len(x)))
         np.matmul(slopes, centred_columns(x, centre) if far else x.T, out=rises[1:])
-        return np.add(rises, level, out=rises)
+        rises[1:] += levels
+        return rises
 
     return heights
 

@@ -19,8 +19,6 @@ MAX_REGIONS = 5_000
 
 def first_best(merits: Array, tie: float | Array) -> Actions:
     """Return for each column the first row within ``tie`` of the highest."""
-    if len(merits) == 2:  # the same, in one comparison
-        return np.asarray(merits[0] < merits[1] - tie, dtype=np.intp)
     behind = merits < merits.max(axis=0) - tie
     rows = np.arange(len(merits), dtype=np.int32)[:, None]
     return np.asarray(np.min(rows + np.int32(len(merits)) * behind, axis=0), dtype=np.intp)

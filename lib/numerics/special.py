@@ -35,11 +35,12 @@ def log_binomial(successes: Array | float, failures: Array, p: float) -> Array:
     return np.asarray(joint - log_poisson(trials, trials))
 
 
-@np.errstate(over="ignore")
+@np.errstate(over="ignore", divide="ignore")
 def softmax(logs: Array) -> Array:
     """Return ``exp(logs)`` over its sum down each column. For two rows that is a sigmoid."""
     if len(logs) == 2:
-        return np.asarray(1 / (1 + np.exp(logs[::-1] - logs)))
+        odds = np.exp(logs[1] - logs[0])
+        return 1 / (1 + np.array([odds, 1 / odds]))
     return special.softmax(logs, axis=0)
 
 
