@@ -24,10 +24,9 @@ from lib.checks import (
     POSITIVE,
     REAL,
     Support,
-    as_numbers,
+    as_binary,
     as_parameter,
     as_values,
-    check_binary,
     check_size,
     frozen_copy,
 )
@@ -110,8 +109,7 @@ class AncillaryModel:
             raise ValueError(f"cov has shape {matrix.shape}; give the 2 by 2 matrix of (X, Z).")
         check_covariance(matrix)
         object.__setattr__(self, "cov", matrix)
-        object.__setattr__(self, "priors", checked_priors(priors, 2))
-        POSITIVE.check(self.priors, "priors")
+        object.__setattr__(self, "priors", checked_priors(priors, 2, POSITIVE))
 
     @property
     def sd(self) -> float:
@@ -170,13 +168,12 @@ class AncillaryModel:
 
     def estimates(self, x: ArrayLike, y: ArrayLike, z: ArrayLike, slopes: Iterable[Slope]) -> Array:
         """Apply :meth:`estimate` with each of several slopes, stacked along a new first axis."""
-        x, y, z = np.atleast_1d(as_values(x, "x"), as_numbers(y, "y"), as_values(z, "z"))
+        x, y, z = np.atleast_1d(as_values(x, "x"), as_binary(y, "y"), as_values(z, "z"))
         if not x.shape == y.shape == z.shape or x.shape[-1] == 0:
             raise ValueError(
                 f"x, y and z have shapes {x.shape}, {y.shape} and {z.shape}; "
                 "give one value of each for every case, and at least one case."
             )
-        check_binary(y, "y")
         w, z = x - self.half_gap * (1 - 2 * y), z - self.z_mean
         fitted = [_fit_slope(w, z) if b == "estimated" else self._known(b) for b in slopes]
         return np.array([w.mean(axis=-1) - b * z.mean(axis=-1) for b in fitted])

@@ -30,15 +30,17 @@ class DataError(ValueError):
 
     def __init__(self, message: str, row: Any = None, column: Any = None, place: str = "") -> None:
         self.message, self.row, self.column = message, row, column
-        parts = [f"row {row}"] * (row is not None) + [f"column {column!r}"] * (column is not None)
-        self.place = place or ", ".join(parts)
+        parts = [(row, f"row {row}"), (column, f"column {column!r}")]
+        self.place = place or ", ".join(text for value, text in parts if value is not None)
         super().__init__(self.place.join(message.rsplit("{place}", 1)))
 
     def named(self, rows: Any = None, columns: Any = None) -> "DataError":
         """Return the refusal with its row and column looked up in these lists of names."""
+        if self.row is None and self.column is None:
+            return self
         row = self.row if rows is None or self.row is None else rows[self.row]
         column = self.column if columns is None or self.column is None else columns[self.column]
-        return DataError(self.message, row, column, self.place * (row is None and column is None))
+        return DataError(self.message, row, column)
 
 
 def reworded(error: ValueError, before: str = "", after: str = "") -> ValueError:
@@ -154,12 +156,21 @@ def as_parameter(value: Any, allowed: Support, name: str) -> Any:
     return int(number) if allowed.discrete else float(number)
 
 
-def check_binary(labels: NDArray[Any], name: str = "labels") -> None:
-    """Refuse the first label that is neither 0 nor 1."""
-    check_unmasked(labels, name)
-    if not (coded := (labels == 0) | (labels == 1)).all():
-        problem = f"is {labels[~coded][0]}; code the classes as 0 and 1."
+def as_binary(labels: ArrayLike, name: str = "labels") -> Array:
+    """Return labels as numbers, refusing the first that is neither 0 nor 1."""
+    numbers = as_numbers(labels, name)
+    if not (coded := (numbers == 0) | (numbers == 1)).all():
+        problem = f"is {numbers[~coded][0]}; code the classes as 0 and 1."
         raise refusal_at(coded, "{place} " + problem, name)
+    return numbers
+
+
+def as_probabilities(p: ArrayLike, name: str, allowed: Support = NON_NEGATIVE) -> Array:
+    """Return a read-only list of probabilities, rescaled if rounding kept their sum from 1."""
+    total = (chances := as_values(p, name, allowed)).sum()
+    if abs(total - 1) > 1e-6:
+        raise ValueError(f"{name} sum to {total:.9g}, not 1; divide them by their sum.")
+    return frozen_copy(chances / total if abs(total - 1) > 1e-15 else chances, name)
 
 
 def frozen_copy(x: ArrayLike, name: str) -> Array:

@@ -1,12 +1,13 @@
 """How far apart two members of an exponential family are, from ψ alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lib.bayes.checks import checked_classes, checked_priors
+from lib.bayes.reductions import recentred
 from lib.checks import as_parameter
 from lib.families import Family, Support
 
@@ -132,7 +133,7 @@ def exponent_curve(first: Family, second: Family) -> Callable[[float], float]:
     return exponent
 
 
-def comparable(first: Family, second: Family) -> tuple[Family, Family]:
+def comparable(first: Family, second: Family) -> Sequence[Family]:
     """Return two members of one family, moved to where ψ is small enough to subtract."""
     checked_classes([first, second])
     if not first.same_family(second):
@@ -140,4 +141,4 @@ def comparable(first: Family, second: Family) -> tuple[Family, Family]:
             f"{first} and {second} are not of one exponential family, so they share no ψ; "
             "give them the same family and known parameters."
         )
-    return first.recentred(second)
+    return recentred(first, second)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lib.bayes.regions import Decide, Decider, Region
-from lib.checks import NON_NEGATIVE, Support, as_numbers, check_size, frozen_copy
+from lib.checks import NON_NEGATIVE, Support, as_numbers, as_probabilities, check_size, frozen_copy
 from lib.families import IID, Family, Independent
 from lib.families.compound import check_distribution
 from lib.numerics.arrays import Array
@@ -40,15 +40,12 @@ def checked_classes(classes: Sequence[Family]) -> tuple[Family, ...]:
     return members
 
 
-def checked_priors(priors: ArrayLike | None, count: int) -> Array:
+def checked_priors(priors: ArrayLike | None, count: int, allowed: Support = NON_NEGATIVE) -> Array:
     """Return one probability for each class, or refuse them."""
     values = np.full(count, 1 / count) if priors is None else as_numbers(priors, "priors")
     if values.shape != (count,):
         raise ValueError(f"priors has shape {values.shape}; give {count}, one for each class.")
-    NON_NEGATIVE.check(values, "priors")
-    if abs(values.sum() - 1) > 1e-6:
-        raise ValueError(f"priors sum to {values.sum():.9g}, not 1; divide them by their sum.")
-    return frozen_copy(values / values.sum() if abs(values.sum() - 1) > 1e-15 else values, "priors")
+    return as_probabilities(values, "priors", allowed)
 
 
 def checked_losses(losses: ArrayLike | None, count: int) -> Array:

@@ -23,7 +23,8 @@ def best_action(scores: Array, stakes: Array, tie: float = TIE) -> NDArray[np.in
     array([0, 2])
     """
     if stakes.shape == (2,):  # the same, as a test of the likelihood ratio
-        return (scores[1] - scores[0] > np.log(stakes[0] / stakes[1]) + tie).view(np.int8)
+        threshold = np.log(stakes[0] / stakes[1])
+        return np.asarray(scores[1] - scores[0] > threshold + tie).view(np.int8)
     return first_best(merits(scores, stakes), tie)
 
 

@@ -5,31 +5,27 @@ from typing import Any
 
 import numpy as np
 
-from lib.families import (
-    IID,
-    Family,
-    GeometricBrownianMotion,
-    Independent,
-    Multinomial,
-    MultivariateNormal,
-    Normal,
-    Pareto,
-)
+from lib import families
+from lib.families import IID, Family, Gamma, Independent, MultivariateNormal, Normal
+from lib.families.base import one_family
+from lib.families.continuous import GammaStatistic
 
 
 def simplify(classes: Sequence[Any]) -> Sequence[Family] | None:
     """Return the laws of a simpler sufficient statistic, if one is known; the risk is the same."""
     first = classes[0]
-    if all(isinstance(d, GeometricBrownianMotion) for d in classes):
+    if all(isinstance(d, families.GeometricBrownianMotion) for d in classes):
         return [d.log_price for d in classes]
-    if all(isinstance(d, Pareto) and first.same_family(d) for d in classes):
-        return list(first.sum_laws(classes, 1))  # on the log scale, where no boundary overflows
+    # A Pareto boundary may overflow, but not its log. Of two counts, one is enough.
+    two_counts = isinstance(first, families.Multinomial) and len(first.p) == 2
+    if (two_counts or isinstance(first, families.Pareto)) and one_family(classes):
+        return sum_laws(classes, 1)
     if all(isinstance(d, IID) for d in classes):
         singles = [d.distribution for d in classes]
         if first.n == 1:
             return singles
-        if all(first.same_family(d) for d in classes) and (laws := first.sum_laws(classes, 1)):
-            return list(laws)
+        if one_family(classes) and (laws := sum_laws(singles, first.n)):
+            return laws
         simpler = simplify(singles)
         return simpler and [IID(d, first.n) for d in simpler]
     if all(isinstance(d, Independent) for d in classes):
@@ -38,11 +34,65 @@ def simplify(classes: Sequence[Any]) -> Sequence[Family] | None:
         telling = [column for column in table if len(set(column)) > 1] or table[:1]
         if len(set(telling)) == 1:
             return [IID(d, len(telling)) for d in telling[0]]
-    if all(isinstance(d, Multinomial) and len(d.p) == 2 and first.same_family(d) for d in classes):
-        return list(first.sum_laws(classes, 1))
     if first.event_shape and (normals := as_multivariate_normals(classes)):
         return project(normals)
     return None
+
+
+def sum_laws(classes: Sequence[Any], n: int) -> Sequence[Family] | None:
+    """Return each class's law for a sum over n copies that suffices to compare them."""
+
+    def common(name: str) -> bool:
+        return all(np.array_equal(getattr(d, name), getattr(first, name)) for d in classes)
+
+    match first := classes[0]:
+        case IID():
+            return sum_laws([d.distribution for d in classes], n * first.n)
+        case Normal() if common("sd"):  # Σ (x − μ₁)
+            return [Normal(n * (d.mean - first.mean), np.sqrt(n) * d.sd) for d in classes]
+        case Normal() if common("mean"):  # Σ (x − μ)²
+            return [Gamma(n / 2, 2 * d.sd**2) for d in classes]
+        case MultivariateNormal() if common("cov"):  # Σ (x − μ₁)
+            return [MultivariateNormal(n * (d.mean - first.mean), n * d.cov) for d in classes]
+        case Gamma() if common("shape"):
+            return [Gamma(n * d.shape, d.scale) for d in classes]
+        case GammaStatistic():  # −Σ T(x)
+            return [Gamma(n * d.gamma_shape, 1 / d.natural[0]) for d in classes]
+        case families.Beta(b=1) if common("b"):  # −Σ log x
+            return [Gamma(n, 1 / d.a) for d in classes]
+        case families.Beta(a=1) if common("a"):  # −Σ log(1 − x)
+            return [Gamma(n, 1 / d.b) for d in classes]
+        case families.Binomial():
+            return [families.Binomial(n * d.trials, d.p) for d in classes]
+        case families.Multinomial(p=(_, _)):
+            return [families.Binomial(n * d.trials, d.p[0]) for d in classes]
+        case families.Multinomial():
+            return [families.Multinomial(n * d.trials, d.p) for d in classes]
+        case families.NegativeBinomial():
+            return [families.NegativeBinomial(n * d.successes, d.p) for d in classes]
+        case families.Poisson():
+            return [families.Poisson(n * d.rate) for d in classes]
+    return None
+
+
+def recentred(first: Any, second: Any) -> Sequence[Family]:
+    """Return two members of one family, after a change of variable that keeps ψ small."""
+    pair = first, second
+    match first:
+        case Normal():
+            origin = min(pair, key=lambda d: d.sd)
+            return [Normal((d.mean - origin.mean) / origin.sd, d.sd / origin.sd) for d in pair]
+        case MultivariateNormal():
+            means, sds = first.relative_to(second)
+            origin = np.where(sds < 1, means, 0)
+            standard = MultivariateNormal(-origin, np.eye(len(sds)))
+            return MultivariateNormal(means - origin, np.diag(sds**2)), standard
+        case IID():
+            return [IID(d, first.n) for d in recentred(first.distribution, second.distribution)]
+        case Independent():
+            columns = map(recentred, first.columns, second.columns)
+            return [Independent(row) for row in zip(*columns, strict=True)]
+    return pair
 
 
 def as_multivariate_normals(classes: Sequence[Any]) -> list[MultivariateNormal] | None:

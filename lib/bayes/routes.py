@@ -15,7 +15,7 @@ from lib.bayes.reductions import as_multivariate_normals, simplify
 from lib.bayes.regions import Decide, Decider, Region, boundaries, line_support, search_regions
 from lib.bayes.risk import Risk, simulate, weighted_risk
 from lib.families import IID, Beta, ChiSquare, Exponential, Family, Gamma, Multinomial
-from lib.families.base import log_densities
+from lib.families.base import log_densities, one_family
 from lib.numerics.arrays import Array, Seed
 from lib.numerics.quadratic import log_ratio_laws
 from lib.numerics.regions import line_confusion
@@ -107,7 +107,7 @@ def two_normal_confusion(classes: Sequence[Any], stakes: Array) -> Array | None:
 def all_outcomes(classes: Sequence[Family]) -> Array | None:
     """List every possible observation of vectors of counts, if they are few enough."""
     first, support = classes[0], classes[0].support
-    if isinstance(first, Multinomial) and all(first.same_family(d) for d in classes):
+    if isinstance(first, Multinomial) and one_family(classes):
         bars = len(first.p) - 1  # each outcome is a way to put bars between the trials
         slots = first.trials + bars
         if comb(slots, bars) * (bars + 1) > 4 * MAX_OUTCOMES:

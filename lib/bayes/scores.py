@@ -9,10 +9,12 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
+from lib.bayes.contrasts import Contrast, contrast
+from lib.bayes.reductions import recentred
 from lib.checks import DataError, as_values, check_size, refusal_at
 from lib.families import Family, MultivariateNormal
-from lib.families.base import Contrast, contrast, log_densities
-from lib.numerics.arrays import BLOCK_VALUES, Array
+from lib.families.base import log_densities, one_family
+from lib.numerics.arrays import Array, blocks
 from lib.numerics.regions import TIE
 
 Result = TypeVar("Result")
@@ -90,7 +92,7 @@ class Scores:
             typical = marks[np.argsort(-first.log_density(marks))[:40]]
             scores = np.sort(self.at(typical)[distinct], axis=0)
             closest = np.diff(scores, axis=0).min(axis=0, initial=np.inf).max()
-        rounding = 1e-15 * (1 + abs(first.recentred(self.classes[1])[0].log_partition))
+        rounding = 1e-15 * (1 + abs(recentred(first, self.classes[1])[0].log_partition))
         return max(1e-7 * float(closest), 1e-15) if 3 * rounding < closest < 1e-4 else TIE
 
     def cancelled(self, sums: Array, s: Array) -> Any:
@@ -104,7 +106,7 @@ class Scores:
 
     @cached_property
     def _one_family(self) -> bool:
-        return all(self.classes[0].same_family(d) for d in self.classes[1:])
+        return one_family(self.classes)
 
     def _checked(self, x: Array) -> Array:
         return self.classes[0].check(x) if self._one_family else as_values(x)
@@ -118,13 +120,12 @@ def each_case(work: Callable[[Array], Any], data: Array, shape: tuple[int, ...],
     case a column; the result has the cases' own axes first.
     """
     cases = data.reshape(-1, *shape)
-    step = max(BLOCK_VALUES // width, min(32 * BLOCK_VALUES // width, 256), 1)
-    first = work(cases[:step])
+    parts = blocks(len(cases) or 1, width)
+    first = work(cases[parts[0]])
     check_size(len(cases) * first[..., :1].size, what="results")
     result = np.empty((*first.shape[:-1], len(cases)), first.dtype)
-    result[..., :step] = first
-    for start in range(step, len(cases), step):
-        result[..., start : start + step] = work(cases[start : start + step])
+    for part in parts:
+        result[..., part] = work(cases[part]) if part.start else first
     return result.T.reshape(data.shape[: data.ndim - len(shape)] + result.shape[:-1])[()]
 
 

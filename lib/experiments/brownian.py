@@ -49,8 +49,7 @@ class DriftProblem:
     def __post_init__(self) -> None:
         for name in ("drift", "horizon", "volatility"):
             as_parameter(getattr(self, name), POSITIVE, name)
-        priors = as_values(checked_priors(self.priors, 2), "priors", POSITIVE)
-        object.__setattr__(self, "priors", tuple(priors.tolist()))
+        object.__setattr__(self, "priors", tuple(checked_priors(self.priors, 2, POSITIVE).tolist()))
 
     @property
     def classes(self) -> list[GeometricBrownianMotion]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields
 from inspect import signature
 from math import prod
 from types import SimpleNamespace
-from typing import Any, ClassVar, Self, TypeAlias
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,9 +25,6 @@ from lib.checks import (
 from lib.families.fitting import Cases
 from lib.numerics import densities
 from lib.numerics.arrays import Array, Seed
-
-# Maps n observations to a (classes, n) array of log densities, less any term common to a column.
-Contrast: TypeAlias = Callable[[Array], Array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -309,55 +306,16 @@ class Family(ABC):
     def _fit(cls, cases: Cases, /, *args: Any, **fixed: Any) -> Self:
         raise NotImplementedError(f"Give {cls.__name__} a class method fit(x).")
 
-    # How members of this family are compared with one another.
 
-    def _contrast(self, members: Sequence[Self]) -> Contrast:
-        """Return a function for θ·T(x) − ψ(θ) of each member, less a term common to all."""
-        terms = np.array([[*member.natural, -member.log_partition] for member in members])
-        size = np.abs(terms * [*self.mean_statistic, 1]).sum(axis=1).max()
-        # Taking the least value of each term from all members keeps the differences sharp.
-        terms -= terms[np.abs(terms).argmin(axis=0), np.arange(terms.shape[1])]
-        weights, bias = terms[:, :-1], terms[:, -1:]
-        return guard_cancellation(
-            lambda x: np.dot(weights, self.components(x)) + bias, members, size
-        )
-
-    def sum_laws(self, members: Sequence[Self], n: int) -> Sequence["Family"] | None:
-        """Return each member's law for a statistic of n copies that suffices to compare them."""
-        return None
-
-    def recentred(self, other: Self) -> tuple["Family", "Family"]:
-        """Return this pair after a change of variable that keeps ψ small."""
-        return self, other
-
-
-def contrast(classes: Sequence[Family]) -> Contrast:
-    """Return the function that compares the classes' log densities, of one family or several."""
-    first = classes[0]
-    if all(first.same_family(other) for other in classes[1:]):
-        return first._contrast(classes)
-    return lambda x: log_densities(classes, x)
+def one_family(classes: Sequence[Family]) -> bool:
+    """Say whether all the classes share T, ψ and b."""
+    return all(classes[0].same_family(other) for other in classes[1:])
 
 
 def log_densities(classes: Sequence[Family], x: Array) -> Array:
     """Return each class's log density at n observations, −∞ outside its support."""
     with np.errstate(all="ignore"):
         return np.array([np.where(d.contains(x), d.log_density(x), -np.inf) for d in classes])
-
-
-def guard_cancellation(fast: Contrast, members: Sequence[Family], size: float) -> Contrast:
-    """Use the members' own log densities wherever they are smaller than the terms of ``fast``.
-
-    Terms of a given ``size`` leave a rounding error of about ``1e-16 * size`` in their sum.
-    """
-    if size < 1e6:
-        return fast
-
-    def careful(x: Array) -> Array:
-        direct = np.array([member.log_density(x) for member in members])
-        return np.where(direct.max(axis=0) > -size, direct, fast(x))
-
-    return careful
 
 
 def column_names(variables: str | Sequence[str], columns: int) -> list[str]:

@@ -14,12 +14,11 @@ from lib.checks import (
     POSITIVE_COUNTS,
     Support,
     as_parameter,
-    as_values,
+    as_probabilities,
     check_size,
     refusal_at,
 )
-from lib.families.base import Contrast, Family, column_names
-from lib.families.counts import Binomial
+from lib.families.base import Family, column_names
 from lib.families.fitting import Cases, no_maximum
 from lib.numerics.arrays import Array
 from lib.numerics.special import log_poisson
@@ -100,10 +99,6 @@ class Categorical(Family):
         if not shares.all():
             raise no_maximum(f"category {shares.argmin()} never occurs")
         return cls(shares)
-
-    def _contrast(self, members: Sequence[Self]) -> Contrast:
-        table = np.log([d.probabilities for d in members])  # θ·T − ψ, without the indicators
-        return lambda x: table.take(x.astype(np.intp), axis=1, mode="clip")
 
 
 @dataclass(frozen=True, init=False)
@@ -190,15 +185,9 @@ class Multinomial(Family):
         fitted.check(x)
         return fitted
 
-    def sum_laws(self, members: Sequence[Self], n: int) -> Sequence[Family] | None:
-        if len(self.p) == 2:
-            return [Binomial(n * self.trials, d.p[0]) for d in members]
-        return [Multinomial(n * self.trials, d.p) for d in members]
-
 
 def as_chances(p: ArrayLike, name: str) -> tuple[float, ...]:
     """Return checked probabilities of two or more categories."""
-    chances = as_values(p, name, POSITIVE)
-    if chances.ndim != 1 or len(chances) < 2 or abs(chances.sum() - 1) > 1e-6:
-        raise ValueError(f"{name} is {chances}; give two or more probabilities that sum to 1.")
-    return tuple((chances / chances.sum()).tolist())
+    if np.ndim(p) != 1 or np.size(p) < 2:
+        raise ValueError(f"{name} is {p!r}; give two or more probabilities that sum to 1.")
+    return tuple(as_probabilities(p, "probabilities", POSITIVE).tolist())

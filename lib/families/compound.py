@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lib.checks import POSITIVE_COUNTS, REAL, DataError, Support
-from lib.families.base import Contrast, Family, column_names, contrast, guard_cancellation
+from lib.families.base import Family, column_names
 from lib.families.fitting import Cases
-from lib.families.normal import Normal, moments, parabolas
+from lib.families.normal import Normal, moments
 from lib.numerics.arrays import Array
-from lib.numerics.covariance import centred_columns
 
 
 @dataclass(frozen=True)
@@ -107,22 +106,6 @@ class IID(Family):
             row, copy = divmod(error.row, n)
             raise DataError(error.message, row, copy, f"x[{row}, {copy}]") from None
 
-    def _contrast(self, members: Sequence[Self]) -> Contrast:
-        single = contrast([d.distribution for d in members])
-
-        def summed(x: Array) -> Array:
-            scores = single(x.reshape(-1, *self.distribution.event_shape))
-            return (scores.reshape(-1, self.n) @ np.ones(self.n)).reshape(len(members), -1)
-
-        return summed
-
-    def sum_laws(self, members: Sequence[Self], n: int) -> Sequence[Family] | None:
-        return self.distribution.sum_laws([d.distribution for d in members], n * self.n)
-
-    def recentred(self, other: Self) -> tuple[Family, Family]:
-        first, second = self.distribution.recentred(other.distribution)
-        return IID(first, self.n), IID(second, self.n)
-
 
 @dataclass(frozen=True)
 class Independent(Family):
@@ -159,14 +142,14 @@ class Independent(Family):
         return np.concatenate([column.natural for column in self.columns])
 
     def components(self, x: Array) -> Sequence[Array]:
-        return [part for d, values in self._by_column(x) for part in d.components(values)]
+        return [part for d, values in self.by_column(x) for part in d.components(values)]
 
     def psi(self, theta: Array) -> float:
         pieces = np.split(theta, np.cumsum([len(d.natural) for d in self.columns])[:-1])
         return sum(d.psi(piece) for d, piece in zip(self.columns, pieces, strict=True))
 
     def log_base(self, x: Array) -> Array:
-        return np.asarray(sum(d.log_base(values) for d, values in self._by_column(x)))
+        return np.asarray(sum(d.log_base(values) for d, values in self.by_column(x)))
 
     @cached_property
     def _places(self) -> list[Any]:
@@ -177,7 +160,7 @@ class Independent(Family):
             for d, end in zip(self.columns, ends, strict=True)
         ]
 
-    def _by_column(self, x: Array) -> Iterator[tuple[Family, Array]]:
+    def by_column(self, x: Array) -> Iterator[tuple[Family, Array]]:
         """Pair each distribution with its values, contiguous so that NumPy sweeps them quickly."""
         parts = (np.asarray(x[..., place], order="C") for place in self._places)
         return zip(self.columns, parts, strict=True)
@@ -208,9 +191,9 @@ class Independent(Family):
         data = self.check_shape(x)
         if all(column.support == REAL for column in self.columns):
             return super().check(data)
-        if all(column.contains(values).all() for column, values in self._by_column(data)):
+        if all(column.contains(values).all() for column, values in self.by_column(data)):
             return data  # quicker than being ready to name each column
-        for place, (column, values) in zip(self._places, self._by_column(data), strict=True):
+        for place, (column, values) in zip(self._places, self.by_column(data), strict=True):
             with naming_column(getattr(place, "start", place), table=data.ndim == 2):
                 column.check(values)
         return data
@@ -223,10 +206,10 @@ class Independent(Family):
         )
 
     def contains(self, x: Array) -> Any:
-        return np.all([d.contains(values) for d, values in self._by_column(x)], axis=0)
+        return np.all([d.contains(values) for d, values in self.by_column(x)], axis=0)
 
     def log_density(self, x: Array) -> Array:
-        return np.asarray(sum(d.log_density(values) for d, values in self._by_column(x)))
+        return np.asarray(sum(d.log_density(values) for d, values in self.by_column(x)))
 
     def _draw(self, shape: tuple[int, ...], rng: np.random.Generator) -> Array:
         draws = [d.sample(shape, rng).reshape(*shape, prod(d.event_shape)) for d in self.columns]
@@ -235,25 +218,6 @@ class Independent(Family):
     @classmethod
     def _fit(cls, cases: Cases, families: Any = Normal) -> Self:
         return cls(fit_columns(cases.table(), families, cases.smoothing, cases.towards).columns)
-
-    def _contrast(self, members: Sequence[Self]) -> Contrast:
-        if all(type(column) is Normal for column in self.columns):  # wide tables, in one product
-            centre, linear, square, bias, size = parabolas([member.columns for member in members])
-
-            def scores(x: Array) -> Array:
-                u = centred_columns(x, centre)
-                return np.asarray(linear @ u + (square @ u**2 if square.any() else 0) + bias)
-
-            return guard_cancellation(scores, members, size)
-        table = zip(*(member.columns for member in members), strict=True)
-        parts = [contrast(column) for column in table]
-        return lambda x: np.asarray(
-            sum(part(values) for part, (_, values) in zip(parts, self._by_column(x), strict=True))
-        )
-
-    def recentred(self, other: Self) -> tuple[Family, Family]:
-        pairs = [a.recentred(b) for a, b in zip(self.columns, other.columns, strict=True)]
-        return Independent([pair[0] for pair in pairs]), Independent([pair[1] for pair in pairs])
 
 
 def fit_columns(x: Array, families: Any, smoothing: float = 0, towards: Any = None) -> Independent:

@@ -92,11 +92,6 @@ class Gamma(Family):
             shape = positive_root(lambda k: digamma_gap(k) - gap, 0.5 / gap)
         return cls(shape, mean / shape if scale is None else scale)
 
-    def sum_laws(self, members: Sequence[Self], n: int) -> Sequence[Family] | None:
-        if all(d.shape == self.shape for d in members):
-            return [Gamma(n * d.shape, d.scale) for d in members]
-        return None
-
 
 @dataclass(frozen=True)
 class ChiSquare(Family):
@@ -180,9 +175,6 @@ class GammaStatistic(Family):
 
     def _draw(self, shape: tuple[int, ...], rng: np.random.Generator) -> Array:
         return self._observation(rng.gamma(self.gamma_shape, 1 / self.natural[0], shape))
-
-    def sum_laws(self, members: Sequence[Self], n: int) -> Sequence[Family] | None:
-        return [Gamma(n * self.gamma_shape, 1 / d.natural[0]) for d in members]
 
 
 @dataclass(frozen=True)
@@ -400,10 +392,3 @@ class Beta(Family):
             # The equations cancel; the moment estimates agree with them to O(guess^(-1/2)).
             return cls(mean * (guess - 1), (1 - mean) * (guess - 1))
         return cls(*shapes(positive_root(lambda total: sum(shapes(total)) / total - 1, guess)))
-
-    def sum_laws(self, members: Sequence[Self], n: int) -> Sequence[Family] | None:
-        if all(d.b == 1 for d in members):  # −log x is exponential
-            return [Gamma(n, 1 / d.a) for d in members]
-        if all(d.a == 1 for d in members):  # and here −log(1 − x)
-            return [Gamma(n, 1 / d.b) for d in members]
-        return None

@@ -79,9 +79,6 @@ class Binomial(Family):
         known = required(trials, "trials")
         return cls(known, cases.inner_mean(cls(known, 0.5)) / known)
 
-    def sum_laws(self, members: Sequence[Self], n: int) -> Sequence[Family] | None:
-        return [Binomial(n * self.trials, d.p) for d in members]
-
 
 @dataclass(frozen=True)
 class Bernoulli(Binomial):
@@ -161,9 +158,6 @@ class NegativeBinomial(Family):
         known = required(successes, "successes")
         return cls(known, known / (known + cases.inner_mean(cls(known, 0.5))))
 
-    def sum_laws(self, members: Sequence[Self], n: int) -> Sequence[Family] | None:
-        return [NegativeBinomial(n * self.successes, d.p) for d in members]
-
 
 @dataclass(frozen=True)
 class Poisson(Family):
@@ -216,6 +210,3 @@ class Poisson(Family):
     @classmethod
     def _fit(cls, cases: Cases) -> Self:
         return cls(cases.inner_mean(cls(1)))
-
-    def sum_laws(self, members: Sequence[Self], n: int) -> Sequence[Family] | None:
-        return [Poisson(n * d.rate) for d in members]

@@ -64,7 +64,7 @@ class Cases:
 
     def table(self) -> Array:
         """Return the observations for a fit of whole rows."""
-        if self.x.ndim != 2:
+        if self.x.ndim != 2 or not self.x.size:
             raise ValueError(
                 f"x has shape {self.x.shape}; give a table with one observation a row."
             )

@@ -10,11 +10,10 @@ from numpy.typing import ArrayLike
 from scipy import special
 
 from lib.checks import POSITIVE, REAL, as_numbers, as_values, check_size, frozen_copy
-from lib.families.base import Contrast, Family, column_names, guard_cancellation
-from lib.families.continuous import Gamma
+from lib.families.base import Family, column_names
 from lib.families.fitting import Cases, no_maximum
 from lib.numerics.arrays import Array
-from lib.numerics.covariance import centred_columns, check_covariance, mean_and_covariance, planes
+from lib.numerics.covariance import centred_columns, check_covariance, mean_and_covariance
 
 __all__ = ["moments"]  # the classes are exported by the package
 
@@ -84,26 +83,6 @@ class Normal(Family):
             if sd == 0:
                 raise no_maximum(f"every observation is {mean:.15g} and the variance is zero")
         return cls(mean, sd)
-
-    def _contrast(self, members: Sequence[Self]) -> Contrast:
-        centre, linear, square, bias, size = parabolas([[d] for d in members])
-        return guard_cancellation(
-            lambda x: (square * (u := x - centre) + linear) * u + bias, members, size
-        )
-
-    def sum_laws(self, members: Sequence[Self], n: int) -> Sequence[Family] | None:
-        if all(d.sd == self.sd for d in members):  # Σ (x − μ₁)
-            return [Normal(n * (d.mean - self.mean), np.sqrt(n) * d.sd) for d in members]
-        if all(d.mean == self.mean for d in members):  # Σ (x − μ)²
-            return [Gamma(n / 2, 2 * d.sd**2) for d in members]
-        return None
-
-    def recentred(self, other: Self) -> tuple[Family, Family]:
-        origin = min(self, other, key=lambda d: d.sd)
-        first, second = (
-            Normal((d.mean - origin.mean) / origin.sd, d.sd / origin.sd) for d in (self, other)
-        )
-        return first, second
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -224,47 +203,10 @@ class MultivariateNormal(Family):
             check_covariance(cov, "the points lie in a line or plane, so their covariance")
         return cls(centre, cov)
 
-    def _contrast(self, members: Sequence[Self]) -> Contrast:
-        if not all(np.array_equal(d.cov, self.cov) for d in members):
-            return lambda x: np.array([d.log_density(x) for d in members])
-        # The squares are common to all classes, which leaves planes: Σ⁻¹μ·x − μᵀΣ⁻¹μ/2.
-        centre = np.mean([d.mean for d in members], axis=0)  # from which μ and x are measured
-        offsets = np.array([self.whitener @ (d.mean - centre) for d in members])
-        weights, bias = offsets @ self.whitener, -np.sum(offsets**2, axis=1, keepdims=True) / 2
-        return guard_cancellation(planes(weights, centre, bias), members, -2 * bias.min())
-
-    def sum_laws(self, members: Sequence[Self], n: int) -> Sequence[Family] | None:
-        if all(np.array_equal(d.cov, self.cov) for d in members):  # Σ (x − μ₁)
-            return [MultivariateNormal(n * (d.mean - self.mean), n * d.cov) for d in members]
-        return None
-
     def relative_to(self, other: "MultivariateNormal") -> tuple[Array, Array]:
         """Return the means and sds on axes where ``other`` is standard and both are diagonal."""
         rotation, sds, _ = np.linalg.svd(other.whitener @ self.cholesky)
         return rotation.T @ other.whitener @ (self.mean - other.mean), sds
-
-    def recentred(self, other: Self) -> tuple[Family, Family]:
-        means, sds = self.relative_to(other)
-        origin = np.where(sds < 1, means, 0)
-        return (
-            MultivariateNormal(means - origin, np.diag(sds**2)),
-            MultivariateNormal(-origin, np.eye(len(sds))),
-        )
-
-
-def parabolas(classes: Sequence[Sequence[Any]]) -> tuple[Array, Array, Array, Array, float]:
-    """Write the log density of each class's independent normals in powers of x − centre.
-
-    About a centre, x and x² do not cancel. Returns it, the three coefficients, and the size of
-    the terms. The least curvature is left out of all classes, so equal sds give lines.
-    """
-    means = np.array([[d.mean for d in columns] for columns in classes])
-    sds = np.array([[d.sd for d in columns] for columns in classes])
-    centre, precisions = means.mean(axis=0), sds**-2.0
-    distances = np.sum((means - centre) ** 2 * precisions, axis=1, keepdims=True)
-    bias = -distances / 2 - np.log(sds / sds[0]).sum(axis=1, keepdims=True)
-    square = (precisions.min(axis=0) - precisions) / 2
-    return centre, (means - centre) * precisions, square, bias - bias[0], distances.max()
 
 
 def moments(x: ArrayLike, diagonal: bool = False) -> tuple[Array, Array]:
@@ -278,10 +220,7 @@ def moments(x: ArrayLike, diagonal: bool = False) -> tuple[Array, Array]:
     >>> moments([[1e9], [1e9 + 2]], diagonal=True)[1]
     array([1.])
     """
-    data = as_numbers(x)
-    if data.ndim != 2 or not data.size:
-        raise ValueError(f"x has shape {data.shape}; give a table with one observation a row.")
-    return mean_and_covariance(data, diagonal)
+    return mean_and_covariance(Cases(as_numbers(x)).table(), diagonal)
 
 
 def pooled_moments(groups: Iterable[Array], diagonal: bool = False) -> tuple[Array, Array]:

@@ -11,6 +11,7 @@ from lib.checks import (
     POSITIVE,
     POSITIVE_COUNTS,
     Support,
+    as_binary,
     as_parameter,
     as_values,
     check_size,
@@ -124,8 +125,7 @@ def train(
 
 def _targets(networks: Networks, labels: ArrayLike) -> Array:
     """The output that each label asks for."""
-    classes = as_values(labels, "labels", Support(0, 1, discrete=True)).astype(int)
-    return np.asarray(np.take(networks.targets or (0.0, 1.0), classes))
+    return np.asarray(np.take(networks.targets or (0.0, 1.0), as_binary(labels).astype(int)))
 
 
 def _check_scale(sets: Array, steps: int) -> None:

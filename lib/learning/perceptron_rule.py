@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lib.checks import NON_NEGATIVE, Support, as_numbers, as_values, check_binary, refusal_at
+from lib.checks import NON_NEGATIVE, Support, as_binary, as_values, refusal_at
 from lib.numerics.arrays import Array
 
 __all__ = ["perceptron_rule"]
@@ -59,13 +59,12 @@ def _checked(
     inputs: ArrayLike, labels: ArrayLike, rates: ArrayLike, record: ArrayLike | None
 ) -> tuple[Array, Array, Array, set[int]]:
     """The arguments of the rule, with one rate a step."""
-    inputs, labels = as_values(inputs, "inputs"), as_numbers(labels, "labels")
+    inputs, labels = as_values(inputs, "inputs"), as_binary(labels)
     if inputs.ndim < 2 or inputs.size == 0 or labels.shape != inputs.shape[:-1]:
         raise ValueError(
             f"inputs have shape {inputs.shape} and labels {labels.shape}: "
             "give (..., steps, features) and (..., steps), neither of them empty"
         )
-    check_binary(labels)
     steps, rates = labels.shape[-1], as_values(rates, "rates", NON_NEGATIVE)
     if rates.shape not in ((), (steps,)):
         raise ValueError(f"rates have shape {rates.shape}: give one number, or {steps}, one a step")

@@ -1,6 +1,5 @@
 """Covariance matrices: computing one without loss of digits, and saying why one is singular."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -16,22 +15,6 @@ SINGULAR = 1e-13  # an eigenvalue of a correlation matrix below this is rounding
 def centred_columns(x: Array, centre: Array) -> Array:
     """Return ``(x - centre).T`` with each column of x contiguous, which NumPy sweeps fastest."""
     return np.subtract(x.mT, centre[..., None], order="C")
-
-
-def planes(weights: Array, centre: Array, bias: Array) -> Callable[[Array], Array]:
-    """Return the function ``weights @ (x - centre).T + bias``, less its first row."""
-    slopes, levels = weights[1:] - weights[0], bias[1:] - bias[0]
-    far = np.max(np.abs(slopes) @ np.abs(centre)) > 100
-    if not far:  # the levels can take the centre, and lose no digits
-        levels = levels - slopes @ centre[:, None]
-
-    def heights(x: Array) -> Array:
-        rises = np.zeros((len(weights), len(x)))
-        np.matmul(slopes, centred_columns(x, centre) if far else x.T, out=rises[1:])
-        rises[1:] += levels
-        return rises
-
-    return heights
 
 
 def mean_and_covariance(x: Array, diagonal: bool = False) -> tuple[Array, Array]:

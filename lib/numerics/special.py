@@ -40,7 +40,7 @@ def softmax(logs: Array) -> Array:
     """Return ``exp(logs)`` over its sum down each column. For two rows that is a sigmoid."""
     if len(logs) == 2:
         odds = np.exp(logs[1] - logs[0])
-        return 1 / (1 + np.array([odds, 1 / odds]))
+        return np.asarray(1 / (1 + np.array([odds, 1 / odds])))
     return special.softmax(logs, axis=0)
 
 

@@ -60,7 +60,7 @@ COIN, TWO_COLUMNS = f.Bernoulli(0.5), f.Independent([f.Normal(0, 1)] * 2)
         (lambda: f.Categorical.fit([0, 2]), "category 1 never occurs"),
         (lambda: f.Categorical.fit([0, 1, 2], categories=2), r"x\[2\] is 2"),
         (lambda: f.Categorical.fit([0, 1e12]), "≤ 1,000,000"),
-        (lambda: f.Categorical([0.5, 0.6]), "sum to 1"),
+        (lambda: f.Categorical([0.5, 0.6]), "sum to 1.1, not 1"),
         (lambda: BayesRule([f.Categorical([0.5, 0.5])] * 2).decide([0, 2]), r"x\[1\] is 2"),
         (lambda: f.MultivariateNormal.fit(np.zeros((3, 20_000))), "20,000 columns.*limit"),
         (
