@@ -1,20 +1,18 @@
 """The Bayes estimate of a parameter: the action of least posterior expected loss."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from functools import cache
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from lib.bayes.conjugate import by_formula, conjugate_posterior
+from lib.bayes.factors import Likelihood, Model
 from lib.bayes.posterior import Posterior, posterior_of
 from lib.checks import as_values
-from lib.families import Family
-from lib.families.base import log_densities
 
-Model: TypeAlias = Callable[..., Family]
 Loss: TypeAlias = Callable[[float, float], float]
 
 UNDEFINED = 1e300  # stands for an expected loss that cannot be computed
@@ -90,41 +88,19 @@ def bayes_estimate(
     """
     if not callable(loss) and loss not in ("squared", "absolute"):
         raise ValueError(f'loss is {loss!r}; give "squared", "absolute" or loss(theta, action).')
-    model, data = one_parameter_model(family, known), as_values(x)
-    conjugate = conjugate_posterior(family, data, prior, known)
-    if conjugate is not None and not callable(loss):
+    likelihood = Likelihood(family, as_values(x), known)
+    conjugate = conjugate_posterior(family, likelihood.x, prior, known)
+    if conjugate is None:
+        posterior = posterior_of(prior, likelihood.log, likelihood.refuse)
+    elif callable(loss):
+        posterior = posterior_of(conjugate, np.zeros_like, likelihood.refuse)
+    else:
         return Estimate(*by_formula(conjugate, loss), "formula")
-
-    distinct, repeats = np.unique(data, return_counts=True)
-
-    @cache
-    def log_likelihood(theta: float) -> float:
-        try:
-            d = model(theta)
-        except (ValueError, ArithmeticError):
-            return np.nan
-        if d.event_shape:
-            return float(log_densities([d], d.check_shape(data).reshape(-1, *d.event_shape)).sum())
-        return float(d.log_density(distinct) @ repeats if d.contains(distinct).all() else -np.inf)
-
-    def refuse(theta: float) -> NoReturn:
-        try:
-            distribution = model(theta)
-        except (ValueError, ArithmeticError) as error:
-            raise ValueError(
-                f"The model refuses {theta:g}, which the prior allows: {error} "
-                "Keep the prior within the parameter's range, and check the known parameters."
-            ) from None
-        distribution.check(data)
-        raise ValueError("x is impossible at every value of the prior; check x and the family.")
-
-    with np.errstate(all="ignore"):
-        logs = np.zeros_like if conjugate else np.vectorize(log_likelihood, otypes=[float])
-        posterior = posterior_of(conjugate or prior, logs, refuse)
-        method = "sum" if posterior.support.discrete else "quadrature"
-        return Estimate(*least_loss(posterior, loss), method)
+    method = "sum" if posterior.support.discrete else "quadrature"
+    return Estimate(*least_loss(posterior, loss), method)
 
 
+@np.errstate(all="ignore")
 def least_loss(posterior: Posterior, loss: str | Loss) -> tuple[float, float]:
     """Return the action of least expected loss, and that loss."""
     if callable(loss):
@@ -178,18 +154,3 @@ def search(posterior: Posterior, loss: Loss) -> tuple[float, float]:
             "least value, or a prior that is less piled against an end."
         )
     return float(found.x[best]), float(found.f_x[best])
-
-
-def one_parameter_model(family: Model, known: dict[str, Any]) -> Callable[[float], Family]:
-    """Return the function from the unknown parameter to the distribution."""
-    build: Model = family
-    if not (isinstance(family, type) and issubclass(family, Family)):
-        return lambda theta: build(theta, **known)
-    free = [f for f in fields(family) if f.init and f.name not in known]
-    names = [f.name for f in free if len(free) == 1 or not isinstance(f.default, int | float)]
-    if len(names) != 1:
-        raise ValueError(
-            f"{family.__name__} has the unknown parameters {names}; "
-            "give all but one of its parameters by keyword."
-        )
-    return lambda theta: build(**{names[0]: theta}, **known)

@@ -10,8 +10,8 @@ from numpy.typing import ArrayLike
 from scipy.special import softmax
 
 from lib.bayes.checks import checked_priors
+from lib.bayes.factors import read_prior
 from lib.checks import Support, as_values, check_size
-from lib.families import Family
 from lib.numerics.arrays import Array
 from lib.numerics.quadrature import (
     MAX_POINTS,
@@ -31,7 +31,6 @@ Refusal: TypeAlias = Callable[[float], NoReturn]
 
 UNDERFLOW = -708  # the log of the least number that keeps its digits
 LISTED = Support(-np.inf, np.inf, discrete=True)
-LEVELS = np.linspace(0.005, 0.995, 100)
 
 
 @dataclass(frozen=True)
@@ -89,6 +88,7 @@ class Posterior:
         return float(end + (median - end) * (self.mass / 2 / mass) ** (1 / power))
 
 
+@np.errstate(all="ignore")
 def posterior_of(prior: Any, log_likelihood: Function, refuse: Refusal) -> Posterior:
     """Multiply a prior by a likelihood, whose log is NaN where the model refuses the value.
 
@@ -159,44 +159,3 @@ def check_reach(
         refuse(points[masses.argmax()])
     if not abs(top) < 1e10:  # the heights have too few digits left to compare
         raise ValueError(UNSETTLED)
-
-
-def read_prior(prior: Any) -> tuple[Function, Support, Array, float]:
-    """Return a prior's log density, its support, and points that resolve it.
-
-    SciPy's counts may be moved by a fraction; that shift is returned too, and left out of the rest.
-    """
-    if isinstance(prior, Family) and not prior.event_shape:
-        return lambda t: np.array(prior.log_density(t)), prior.support, prior.landmarks(), 0
-    if callable(getattr(prior, "support", None)):
-        marks = (prior.ppf if hasattr(prior, "ppf") else prior.icdf)(LEVELS)
-        if not (hasattr(prior, "pmf") and prior.pmf(marks[50]) > 0):
-            return prior.logpdf, Support(*prior.support()), marks, 0
-        shift = marks[50] % 1
-        low, high = np.round(np.subtract(prior.support(), shift))
-        support = Support(low, high, discrete=True)
-        return lambda t: prior.logpmf(t + shift), support, marks - shift, shift
-    if isinstance(prior, tuple) and len(prior) == 3 and callable(prior[0]) and prior[1] < prior[2]:
-
-        def log_density(theta: Array) -> Array:
-            try:
-                heights = np.broadcast_to(prior[0](theta), theta.shape).astype(float)
-            except (TypeError, ValueError):  # it takes one number at a time
-                heights = np.vectorize(height_at, [float])(theta)
-            poles = np.isinf(heights)  # may hold little mass: look just beside them
-            heights[poles] = [height_at(value) for value in np.nextafter(theta[poles], np.inf)]
-            if np.any(heights < 0):
-                raise ValueError(f"The prior is negative at {theta[heights < 0][0]:g}; correct it.")
-            return np.log(np.where(np.isnan(heights), 0, heights))
-
-        def height_at(value: float) -> Any:
-            try:
-                return prior[0](value)
-            except OverflowError:  # as math.exp does, far in a tail
-                return 0
-
-        return log_density, Support(*prior[1:]), np.empty(0), 0
-    raise ValueError(
-        f"prior is {prior!r}; give a distribution on the line, a dictionary from values to "
-        "probabilities, or (density, low, high)."
-    )
