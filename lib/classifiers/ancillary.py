@@ -93,47 +93,51 @@ class AncillaryClassifier(RuleClassifier):
             check_finite(x)
         z_table, z_values, known = self._read_z(z, table)
         counts, (priors, _) = self.class_count_, self._priors_and_losses()
-        (n, p), q, freedom = x.shape, z_values.shape[1], len(x) - len(counts)
-        if freedom < (needed := max(p, q + 2 if q else 0)):
+        (n, p), q = x.shape, z_values.shape[1]
+        if n < (needed := len(counts) + max(p, q + 2 if q else 0)):
             raise ValueError(
                 f"{n} cases are too few for {len(counts)} classes, {p} columns of X and {q} of z; "
-                f"give at least {needed + len(counts)}, or drop columns."
+                f"give at least {needed}, or drop columns."
             )
-
         training = Training(self.classes_.tolist(), codes, counts)
         averages, within = pooled_moments(training.groups(np.hstack([x, z_values])))
         if q:
             with naming_places(z_table, z_values):
                 check_covariance(within[p:, p:], "The covariance of z within the classes")
 
-        z_offsets, z_sd = averages[:, p:] - known, np.sqrt(within.diagonal()[p:, None])
-        z_correlation = within[p:, p:] / z_sd / z_sd.T  # solved in standard units, for accuracy
-        self.slopes_ = (np.linalg.solve(z_correlation, within[p:, :p] / z_sd) / z_sd).T
+        z_offsets = averages[:, p:] - known
+        self.slopes_ = _solve(within[p:, p:], within[p:, :p]).T
         corrections = z_offsets @ self.slopes_.T
         self.means_ = averages[:, :p] - corrections
         self.covariance_ = within[:p, :p] + corrections.T * (counts / n) @ corrections
+
         with naming_places(table, x):
             check_covariance(self.covariance_, "The covariance of X within the classes")
         classes = [MultivariateNormal(mean, self.covariance_) for mean in self.means_]
         self.rule_ = BayesRule([d.reading(self._columns.matrix) for d in classes], priors)
         self.priors_ = priors
+        self._appraise_z(within, z_offsets)
+        self._fitted = True
+        return self
 
+    def _appraise_z(self, within: Array, z_offsets: Array) -> None:
+        """Find how much Z sharpens the class means, and whether its stated mean is credible."""
+        (p, q), counts = self.slopes_.shape, self.class_count_
         # What remains of a class mean's covariance: the residual, made unbiased, times the price
         # of q estimated slopes.
+        freedom = counts.sum() - len(counts)
         price = freedom / (freedom - q) * (freedom - 1) / (freedom - q - 1) if q else 1
         remaining = price * (within[:p, :p] - self.slopes_ @ within[p:, :p])
         self.variance_ratio_ = np.maximum(remaining.diagonal() / within.diagonal()[:p], 0)
         removed = within[:p, :p] - remaining
-        self._gain = partial(expected_gain, classes, removed, counts, priors, self.priors is None)
-        self.z_p_value_ = _wilks_test(z_offsets / z_sd.T, z_correlation, counts)
+        self._gain = partial(expected_gain, self.rule_, removed, counts, self.priors is None)
+        self.z_p_value_ = _wilks_test(z_offsets, within[p:, p:], counts) if q else 1.0
         if self.z_p_value_ < WARNING_LEVEL:
             warnings.warn(
                 f"The class means of z contradict z_mean (p = {self.z_p_value_:.1g}), which biases "
                 "the rule; correct z_mean, give it for each class, or fit without z.",
-                stacklevel=2,
+                stacklevel=3,
             )
-        self._fitted = True
-        return self
 
     @property
     def expected_gain_(self) -> float:
@@ -179,9 +183,15 @@ class AncillaryClassifier(RuleClassifier):
         return z, values, known
 
 
+def _solve(cov: Array, right: Array) -> Array:
+    """Return cov⁻¹ right, working in standard units for accuracy."""
+    sd = np.sqrt(cov.diagonal()[:, None])
+    return np.asarray(np.linalg.solve(cov / sd / sd.T, right / sd) / sd)
+
+
 def _wilks_test(offsets: Array, within: Array, counts: NDArray[np.intp]) -> float:
     """The p-value for class means of Z that lie at ``offsets``, by Bartlett's approximation."""
     (classes, q), n = offsets.shape, counts.sum()
-    total = within + offsets.T * (counts / n) @ offsets
-    log_ratio = max(np.linalg.slogdet(total)[1] - np.linalg.slogdet(within)[1], 0)
-    return float(special.chdtrc(classes * q, (n - (classes + q + 1) / 2) * log_ratio)) if q else 1.0
+    distances = offsets @ _solve(within, offsets.T)
+    log_ratio = max(np.linalg.slogdet(np.eye(classes) + distances * (counts / n))[1], 0)
+    return float(special.chdtrc(classes * q, (n - (classes + q + 1) / 2) * log_ratio))

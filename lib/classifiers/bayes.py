@@ -16,6 +16,7 @@ from lib.classifiers.inputs import Columns, category_codes, column_index, holds_
 from lib.classifiers.labels import by_label
 from lib.classifiers.models import fit_classes
 from lib.families import IID, Bernoulli, Categorical, Independent, MultivariateNormal
+from lib.families.base import column_names
 from lib.perceptron import BayesNeuron, PairwiseNetwork, realize
 
 
@@ -157,9 +158,8 @@ class BayesClassifier(RuleClassifier):
         neuron, columns, first = self.neuron_, self._columns, self.distributions_[0]
         size = len(self.classes_) ** 2 * (len(first.natural) + 200)
         check_size(size, what="numbers", remedy="read distributions_ instead")
-        stem = "x" * (columns.names.name == "array" and columns.names.size > 1)
-        names = [f"{stem}{name + 1}" if stem else str(name) for name in columns.names]
-        names = ["x"] if columns.names.name == "array" and not stem else names
+        unnamed = columns.names.name == "array"
+        names = column_names("x" if unnamed else columns.names.tolist(), len(columns.names))
         words = {
             f"{names[j]}={code}": f"{names[j]}={word}"
             for j, codes in columns.codes.items()

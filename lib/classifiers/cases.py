@@ -57,7 +57,7 @@ def read_cases(
     [0.5, 1.5]
     """
     names = column_list(label, columns)
-    wanted, allow = [label, *names][label is None :], as_list(options.pop("allow", []))
+    wanted, allow = names if label is None else [label, *names], as_list(options.pop("allow", []))
     table, notes = read_table(path, label, wanted, allow, options)
     X, y = usable_rows(table, label, names)
     if idle := [] if label is None else idle_columns(X):  # whose gaps must then cost no row

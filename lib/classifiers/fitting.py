@@ -45,8 +45,8 @@ class Training:
             except ValueError as error:
                 fit(x)  # if the fault is not this class's alone, name its place in the whole table
                 size = f"{n} {'case' if n == 1 else 'cases'}"
-                after = f" To borrow from the other classes, try smoothing=1{remedy}."
-                after *= not self.smoothing
+                advice = f" To borrow from the other classes, try smoothing=1{remedy}."
+                after = "" if self.smoothing else advice
                 raise reworded(error, f"Class {label!r} ({size}): ", after) from None
         return fitted
 

@@ -1,12 +1,14 @@
 """The share of a linear discriminant's excess error that an ancillary variable removes."""
 
 from itertools import combinations
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import special
 from scipy.stats import qmc
 
+from lib.bayes import BayesRule
 from lib.families import MultivariateNormal
 from lib.numerics.arrays import Array
 
@@ -14,11 +16,7 @@ _BORDER_POINTS = 2**12  # enough for the third decimal of the gain
 
 
 def expected_gain(
-    classes: list[MultivariateNormal],
-    removed: Array,
-    counts: NDArray[np.intp],
-    priors: Array,
-    priors_estimated: bool,
+    rule: BayesRule, removed: Array, counts: NDArray[np.intp], priors_estimated: bool
 ) -> float:
     """One minus the ratio of first-order excess errors; chapter 12 derives the simplest case.
 
@@ -27,6 +25,7 @@ def expected_gain(
     from the covariance and the priors. ``removed`` is the part of one case's covariance that Z
     takes out of a class mean.
     """
+    classes, priors = cast(list[MultivariateNormal], rule.classes), rule.priors
     whitener, present = classes[0].whitener, np.flatnonzero(priors)
     means = np.array([classes[k].mean - classes[0].mean for k in present]) @ whitener.T
     n, counts, log_priors = counts.sum(), counts[present], np.log(priors[present])
@@ -50,10 +49,8 @@ def expected_gain(
         steps = steps[np.isin(scores.argmax(axis=1), (i, j))]  # elsewhere a third class wins
         if not len(steps):
             continue
-        saving, total = (
-            0.0,
-            distance**2 * np.sum(2 * offset**2 + np.vecdot(steps, steps) + spare) / n,
-        )
+        saving = 0.0
+        total = distance**2 * np.sum(2 * offset**2 + np.vecdot(steps, steps) + spare) / n
         for k in (i, j):
             arms = foot + steps - centres[k]
             saving += np.sum(np.vecdot(arms @ inside, arms) + removed_outside) / counts[k]

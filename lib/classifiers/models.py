@@ -57,9 +57,8 @@ def naive_bayes(training: Training, x: Array, families: list[Any], shared: bool)
             if not variances[j]:
                 raise DataError("Within every class, {place} is constant; drop it.", column=j)
             fits[j] = partial(Normal.fit, sd=np.sqrt(variances[j]))
-    fitted = training.each_class(
-        x, partial(fit_columns, families=fits), OR_SHARE * (Normal in fits)
-    )
+    remedy = OR_SHARE if Normal in fits else ""
+    fitted = training.each_class(x, partial(fit_columns, families=fits), remedy)
     for j, column in enumerate(zip(*(d.columns for d in fitted), strict=True)):
         if shared and len({d.sd for d in column if isinstance(d, Normal)}) > 1:
             message = "The variance of {place} cannot be shared; give Normal as its family."

@@ -34,7 +34,9 @@ def read_table(
     if len(separators[0]) != 1:
         raise ValueError(f"sep is {given!r}; give one character.")
     table, sep, skipped = split_lines(lines, wanted, separators, options.get("names"))
-    notes = [f"Skipped {len(skipped)} lines of notes or headings: {skipped[:9]}."] * bool(skipped)
+    notes = (
+        [f"Skipped {len(skipped)} lines of notes or headings: {skipped[:9]}."] if skipped else []
+    )
 
     codes = options.get("na_values", [])
     if isinstance(codes, Mapping) and (absent := [name for name in codes if name not in wanted]):
@@ -42,7 +44,7 @@ def read_table(
     measured = {}
     for name in wanted:
         own = codes.get(name, []) if isinstance(codes, Mapping) else [] if name == label else codes
-        usual = GAPS * (name != label and options.get("keep_default_na", True))
+        usual = GAPS if name != label and options.get("keep_default_na", True) else []
         if table[name].str.strip().eq("+").any():  # then a dash is a minus, not a gap
             usual = [gap for gap in usual if gap not in "-–—"]
         cells = without_gaps(table[name], [*UNLABELLED, *usual, *as_list(own)])
