@@ -18,22 +18,28 @@ from lib.experiments.approximation import (
     tilt_loss,
     watch_inspector,
 )
-from lib.families import Normal
+from lib.families import Beta, Normal
 from lib.learning.approximation import SigmoidNetwork, fit_network, staircase, towers
 from lib.numerics.arrays import Array
-from lib.pictures.parts import log_axis, network, pinned_points, shading, signed, small
+from lib.perceptron import estimator_neuron
+from lib.pictures.parts import log_axis, network, shading, signed, small
+from lib.pictures.parts.second_scale import second_scale
 from lib.widgets import Slider, Update, explorer, figure, finer
 from lib.widgets.theme import GOLD, INK, MUTED, TEAL, VIOLET
 
-_TARGETS: dict[str, Callable[[Array], Array]] = {
-    "wave": lambda y: np.sin(2 * y) + y / 2,
-    "parabola": lambda y: 2 - y**2 / 2,
-    "corner": lambda y: np.abs(y - 0.5) - 1.5,
+# Name: a function, and the two ends of its interval.
+_TARGETS: dict[str, tuple[Callable[[Array], Array], float, float]] = {
+    "wave": (lambda y: np.sin(2 * y) + y / 2, -3, 3),
+    "parabola": (lambda y: 2 - y**2 / 2, -3, 3),
+    "corner": (lambda y: np.abs(y - 0.5) - 1.5, -3, 3),
+    "cube": (lambda y: y**3, 0, 2),
 }
 _UNITS = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64]
 _ANY_UNITS = Support(1, 200, discrete=True)
 _STEPS = finer([2, 3, 5, 10, 20, 30, 50, 100, 200, 500, 1000, 2000, 5000], 30)
-_PRIORS = {f"a = {a}, b = {b}": (a, b) for a, b in [(2, 8), (1, 4), (6, 3), (3, 12)]}
+# Name: a teacher's a and b, and the parts in one of her batches.
+_PRIORS = {f"a = {a}, b = {b}": (a, b, PARTS) for a, b in [(2, 8), (1, 4), (6, 3), (3, 12)]}
+_PRIORS["another, n = 20"] = 3, 2, 20
 
 
 @figure(
@@ -99,6 +105,7 @@ def one_hidden_layer(left: Axes, right: Axes, built: SigmoidNetwork) -> None:
     "follows it. Second panel: the largest gap between them against the number of hidden units, "
     "falling along a nearly straight line on logarithmic axes.",
     sliders=[
+        Slider("target", "target", _TARGETS, start="wave"),
         Slider("units", "hidden units M", _UNITS, start=6, allowed=_ANY_UNITS, drag={1: "x"}),
         Slider(
             "sharpness",
@@ -107,38 +114,51 @@ def one_hidden_layer(left: Axes, right: Axes, built: SigmoidNetwork) -> None:
             start=30,
             allowed=Support(1e-6, 1e6, closed=True),
         ),
-        Slider("target", "target", _TARGETS, start="wave"),
     ],
     presets={"Soft steps": {"sharpness": 4, "units": 24}, "Very soft": {"sharpness": 1}},
     panels=2,
 )
 def a_function_from_steps(left: Axes, right: Axes) -> Update:
     """Example 1: the staircase network as its hidden layer grows."""
-    y, fine = np.linspace(-3, 3, 385), np.linspace(-3, 3, 3073)
     left.set(xlim=(-3, 3), ylim=(-2.8, 3.2), xlabel="y")
     (wanted,) = left.plot([], [], color=INK, linewidth=1.2, label="target f")
     (response,) = left.plot([], [], color=VIOLET, label="network ρ")
+    (rise,) = left.plot([], [], color=GOLD, linewidth=2, marker="_", markersize=8)
     left.legend(loc="upper center", ncols=2, borderaxespad=0)
+    cube_across = second_scale(left.xaxis, 0, 2)
+    cube_up = second_scale(left.yaxis, -0.4, 9.6)
     log_axis(right.xaxis, [1, 4, 16, 64])
     log_axis(right.yaxis, [0.01, 0.1, 1])
     right.set(xlim=(0.85, 75), ylim=(0.01, 8), xlabel="hidden units M", ylabel="largest gap")
     right.axhline(0.1, color=MUTED, linewidth=0.8, linestyle="--")
     (curve,) = right.plot([], [], color=VIOLET)
-    dot = pinned_points(right, VIOLET, markersize=8)
+    (dot,) = right.plot([], [], "o", color=VIOLET, markersize=8)
 
-    @lru_cache(maxsize=512)
+    @lru_cache(maxsize=1024)
     def gap(target: str, units: int, sharpness: float) -> float:
-        f = _TARGETS[target]
-        return largest_gap(f, staircase(f, -3, 3, units, sharpness), fine)[1]
+        f, low, high = _TARGETS[target]
+        built = staircase(f, low, high, units, sharpness)
+        return largest_gap(f, built, np.linspace(low, high, 3073))[1]
 
-    def update(units: int, sharpness: float, target: str) -> str:
-        worst = gap(target, units, sharpness)
-        wanted.set_data(y, _TARGETS[target](y))
-        response.set_data(y, staircase(_TARGETS[target], -3, 3, units, sharpness)(y))
+    def update(target: str, units: int, sharpness: float) -> str:
+        (f, low, high), worst = _TARGETS[target], gap(target, units, sharpness)
+        y, built = np.linspace(low, high, 385), staircase(f, low, high, units, sharpness)
+        across, up = cube_across(target == "cube"), cube_up(target == "cube")
+        wanted.set_data(across(y), up(f(y)))
+        response.set_data(across(y), up(built(y)))
         curve.set_data(_UNITS, [gap(target, count, sharpness) for count in _UNITS])
-        dot(units, worst)
+        dot.set_data([units], [worst])
         shown = small(worst, ".3f")
-        return f"With M = {units} the network is never more than {shown} from the target."
+        sentence = f"With M = {units} the network is never more than {shown} from the target."
+        if target != "cube" or units < 3:
+            rise.set_data([], [])
+            return sentence
+        slope, offset, height = built.slopes[2], built.offsets[2], built.heights[2]
+        rise.set_data(across([-offset / slope] * 2), up(built.level + built.heights.cumsum()[1:3]))
+        return (
+            f"{sentence} The third unit, in gold, has slope {small(slope, '.2f')}, offset "
+            f"−{small(-offset, '.2f')} and height {small(height, '.3f')}."
+        )
 
     return update
 
@@ -226,9 +246,10 @@ def chasing_a_jump(left: Axes, right: Axes) -> Update:
 
 @explorer(
     "A neuron learns a prior",
-    caption="Each step shows the neuron one batch of ten parts and its Bayes estimate. The neuron "
-    "is never told a or b. The values read from its weights settle on the dotted true ones.",
-    alt="First panel: eleven Bayes estimates lying on a line, and the neuron's line, which swings "
+    caption="Each step shows the neuron one batch and its Bayes estimate. A batch has ten parts, "
+    "or twenty for the last teacher. The neuron is never told a or b. The values read from its "
+    "weights settle on the dotted true ones.",
+    alt="First panel: the Bayes estimates lying on a line, and the neuron's line, which swings "
     "into place. Second panel: two curves, the values of a and b read from the weights, which "
     "jump about at first and then level off on two dotted lines.",
     sliders=[
@@ -247,32 +268,35 @@ def chasing_a_jump(left: Axes, right: Axes) -> Update:
 )
 def reading_the_prior(left: Axes, right: Axes) -> Update:
     """Example 2 by the delta rule, and the prior that its weights imply."""
-    counts = np.arange(PARTS + 1)
     left.set(xlim=(-0.3, 10.3), ylim=(0, 1.2), xlabel="faults y", ylabel="estimate")
     (taught,) = left.plot([], [], "o", color=INK, markersize=4, label="Bayes")
     (line,) = left.plot([], [], color=VIOLET, label="neuron")
     left.legend(loc="upper left")
+    larger_batch = second_scale(left.xaxis, -0.6, 20.6)
     log_axis(right.xaxis, [10, 100, 1000])
     right.set(
         xlim=(1.8, 6000), ylim=(-3, 15), xlabel="learning steps", ylabel="read from the weights"
     )
     shown = np.union1d(np.geomspace(2, 5000, 60).round().astype(int), _STEPS)
     traces = [right.plot([], [], color=c, label=name)[0] for name, c in (("a", GOLD), ("b", TEAL))]
-    ends = [pinned_points(right, color) for color in (GOLD, TEAL)]
+    ends = [right.plot([], [], "o", color=color)[0] for color in (GOLD, TEAL)]
     truths = [right.axhline(0, color=color, linestyle=":", linewidth=1.2) for color in (GOLD, TEAL)]
     right.legend(ncols=2)
     history = lru_cache(watch_inspector)
 
     def update(steps: int, prior: str) -> str:
-        a, b = _PRIORS[prior]
+        a, b, parts = _PRIORS[prior]
+        counts, across = np.arange(parts + 1), larger_batch(parts != PARTS)
         so_far = np.append(shown[shown < steps], steps)
-        weights = history(a, b, 5000 if steps <= 5000 else 15_000)[so_far]
-        read, (slope, constant) = implied_prior(weights), weights[-1]
-        taught.set_data(counts, (counts + a) / (PARTS + a + b))
-        line.set_data([0, PARTS], [constant, constant + slope * PARTS])
+        weights = history(a, b, 5000 if steps <= 5000 else 15_000, parts)[so_far]
+        read, (slope, constant) = implied_prior(weights, parts), weights[-1]
+        taught.set_data(
+            across(counts), np.polyval(estimator_neuron(parts, Beta(a, b)).weights, counts)
+        )
+        line.set_data(across([0, parts]), [constant, constant + slope * parts])
         for trace, end, truth, values, true in zip(traces, ends, truths, read, (a, b), strict=True):
             trace.set_data(so_far, values)
-            end(steps, values[-1])
+            end.set_data([steps], values[-1:])
             truth.set_ydata([true, true])
         meaning = f"a = {signed(read[0, -1])} and b = {signed(read[1, -1])}"
         return (
@@ -287,7 +311,8 @@ def reading_the_prior(left: Axes, right: Axes) -> Update:
     "Inside and outside the examples",
     caption="The dots are the only values of the rule that the network and the spline were given. "
     "Inside the shaded range both can follow the quadrature closely. Outside it, sooner or later, "
-    "the network levels off and the spline runs away.",
+    "the network levels off and the spline runs away. A network that learns the correction has "
+    "the reading added to its response.",
     alt="First panel: the Bayes estimate for readings from minus 12 to 12, with dots on its "
     "middle part, and two fits that leave it beyond the dots. Second panel: their errors on a "
     "logarithmic scale, small within the shaded range and climbing steeply on both sides of it.",
@@ -298,6 +323,7 @@ def reading_the_prior(left: Axes, right: Axes) -> Update:
             [5, 6, 7, 8, 9, 11, 13, 15, 17, 19, 21, 25],
             13,
             allowed=Support(2, 50, discrete=True),
+            kind="time",
             trains=True,
         ),
         Slider(
@@ -317,6 +343,7 @@ def reading_the_prior(left: Axes, right: Axes) -> Update:
             drag={0: "x", 1: "x"},
             trains=True,
         ),
+        Slider("learns", "network learns", ["estimate", "correction"], start="estimate"),
     ],
     presets={"Few examples": {"examples": 5}, "Many examples": {"examples": 25}},
     panels=2,
@@ -336,24 +363,29 @@ def inside_and_outside(left: Axes, right: Axes) -> Update:
     (dots,) = left.plot([], [], "o", color=INK, markersize=3.5)
     left.legend(loc="upper left", borderaxespad=0.2)
 
-    def update(examples: int, units: int, reach: float) -> str:
-        known = np.linspace(-reach, reach, examples)
-        values = tilt_estimate(known)
+    @lru_cache(maxsize=64)
+    def rule_at(reach: float, count: int) -> tuple[Array, Array]:
+        readings = np.linspace(-reach, reach, count)
+        return readings, tilt_estimate(readings)
+
+    def update(examples: int, units: int, reach: float, learns: str) -> str:
+        (known, values), added = rule_at(reach, examples), learns == "correction"
         dots.set_data(known, values)
         ranges[0]([-reach, reach], 14, -14)
         ranges[1]([-reach, reach], 30, 1e-4)
-        rivals = fit_network(known, values, units), CubicSpline(known, values)
+        trained = fit_network(known, values - added * known, units)
+        rivals = (lambda y: added * y + trained(y)), CubicSpline(known, values)
         guesses = np.array([rival(y) for rival in rivals])
         misses = np.abs(guesses - truth)
         for fit, error, guess, miss in zip(fits, errors, guesses, misses, strict=True):
             fit.set_data(y, guess.clip(-20, 20))
             error.set_data(y, miss.clip(1e-4, 100))
-        between = np.linspace(-reach, reach, max(81, round(20 * reach) + 1))
-        wanted, far = tilt_estimate(between), misses[:, -1]
-        inside = [np.abs(rival(between) - wanted).max() for rival in rivals]
+        between, wanted = rule_at(reach, max(81, round(20 * reach) + 1))
+        inside = [small(np.abs(rival(between) - wanted).max(), ".3f") for rival in rivals]
+        far = [small(miss, ".1f") for miss in misses[:, -1]]
         return (
-            f"Largest error inside: network {inside[0]:.3f}, spline {inside[1]:.3f}. "
-            f"Error at y = 12: network {far[0]:.1f}, spline {far[1]:.1f}."
+            f"Largest error inside: network {inside[0]}, spline {inside[1]}. "
+            f"Error at y = 12: network {far[0]}, spline {far[1]}."
         )
 
     return update

@@ -11,7 +11,7 @@ from lib.checks import POSITIVE, REAL, Support, as_parameter
 from lib.experiments.worked_examples import threshold_error
 from lib.families import Beta, Normal
 from lib.perceptron import estimator_neuron
-from lib.pictures.parts import FLOOR, class_style, shading, signed, typed
+from lib.pictures.parts import FLOOR, class_style, log_axis, shading, signed, small, typed
 from lib.widgets import Slider, Update, explorer, figure, finer
 from lib.widgets.theme import BLUE, GOLD, INK, MUTED, ORANGE, VIOLET
 
@@ -41,11 +41,11 @@ def _cut(rule: BayesRule) -> float:
     return float(first.high if first.action == 0 else first.low)
 
 
-def _mistakes(axes: Axes, ill_mean: float) -> Callable[[float, float], None]:
-    """Draw the two weighted densities, and return ``move(share, threshold)``."""
-    x, (of_well, of_ill) = _results(ill_mean), _clinic(ill_mean, 0.5).classes
+def _mistakes(axes: Axes, ill_mean: float, top: float = 0.47) -> Callable[..., None]:
+    """Draw the two weighted densities, and return ``move(share, threshold, mean=ill_mean)``."""
+    x, of_well = _results(ill_mean), Normal(0, 1)
     low, high = x[0], x[-1]
-    axes.set(xlim=(low, high), ylim=(0, 0.47), xlabel="test result x", ylabel="share × density")
+    axes.set(xlim=(low, high), ylim=(0, top), xlabel="test result x", ylabel="share × density")
     (well,), (ill,) = (axes.plot([], [], **class_style(k)) for k in (0, 1))
     names = [
         axes.text(0, 0, "well", color=BLUE, ha="right"),
@@ -53,13 +53,14 @@ def _mistakes(axes: Axes, ill_mean: float) -> Callable[[float, float], None]:
     ]
     alarms, misses = shading(axes, BLUE, 0.35), shading(axes, ORANGE, 0.35)
     cut = axes.axvline(0, color=INK, linewidth=1.2, ymax=0.9)
-    verdicts = axes.text(0, 0.435, "say well ← → say ill", ha="center", fontsize=9)
+    verdicts = axes.text(0, top * 0.435 / 0.47, "say well ← → say ill", ha="center", fontsize=9)
 
-    def move(share: float, threshold: float) -> None:
+    def move(share: float, threshold: float, mean: float = ill_mean) -> None:
+        of_ill = Normal(mean, 1)
         well.set_data(x, (1 - share) * of_well.pdf(x))
         ill.set_data(x, share * of_ill.pdf(x))
         names[0].set_position((-1.1, 0.26 * (1 - share) + 0.012))
-        names[1].set_position((ill_mean + 1.1, 0.26 * share + 0.012))
+        names[1].set_position((mean + 1.1, 0.26 * share + 0.012))
         cut.set_xdata([threshold, threshold])
         seen = float(np.clip(threshold, low, high))
         above, below = np.linspace(seen, high, 50), np.linspace(low, seen, 50)
@@ -82,9 +83,8 @@ def _mistakes(axes: Axes, ill_mean: float) -> Callable[[float, float], None]:
         Slider(
             "threshold",
             "threshold",
-            np.arange(-10, 36) / 10,
+            sorted([*np.arange(-10, 36) / 10, 1.645]),
             start=0,
-            format=".1f",
             allowed=REAL,
             drag={0: "x", 1: "x"},
         ),
@@ -170,7 +170,7 @@ def lower_curve(axes: Axes, ill_mean: float = 2) -> None:
         Slider(
             "miss",
             "cost of a miss λ₂",
-            [0.5, 1, 1.5, 2, 3, 4, 5, 7, 9, 12, 15, 20],
+            [0.25, 0.5, 1, 1.5, 2, 3, 4, 5, 7, 9, 12, 15, 20],
             start=1,
             allowed=Support(0, 1e12, closed=True),
         ),
@@ -206,6 +206,45 @@ def price_of_a_miss(left: Axes, right: Axes, ill_mean: float = 2) -> Update:
         return (
             f"Say “ill” above {signed(threshold)}, where the posterior passes {height:.1%}. "
             f"The Bayes risk is {rule.risk().value:.3f}."
+        )
+
+    return update
+
+
+@explorer(
+    "A better test",
+    caption="Half of the patients are ill, and both mistakes cost the same. As the mean of the ill "
+    "moves away, the Bayes threshold follows at half the pace, and both shaded tails shrink.",
+    alt="First panel: two bell curves that draw apart, with a threshold midway between them and "
+    "the tail of each on the wrong side shaded. Second panel: the Bayes error against the distance "
+    "between the means, falling ever more steeply on a logarithmic scale.",
+    sliders=[
+        Slider(
+            "mean",
+            "mean of the ill Δ",
+            sorted([*np.arange(2, 31) / 5, 4.65]),
+            start=2,
+            allowed=Support(0.001, 50, closed=True),
+            drag={0: "x", 1: "x"},
+        )
+    ],
+    panels=2,
+)
+def a_better_test(left: Axes, right: Axes) -> Update:
+    """The Bayes rule and its error as the two classes part."""
+    move, means = _mistakes(left, ill_mean=6, top=0.26), np.linspace(0.05, 6.2, 42)
+    log_axis(right.yaxis, [0.001, 0.01, 0.1, 0.5])
+    right.set(xlim=(0, 6.2), ylim=(8e-4, 0.6), xlabel="mean of the ill Δ", ylabel="Bayes error L*")
+    right.plot(means, [_clinic(mean, 0.5).risk().value for mean in means], **FLOOR)
+    (dot,) = right.plot([], [], "o", color=INK, markersize=7)
+
+    def update(mean: float) -> str:
+        rule = _clinic(mean, 0.5)
+        threshold, error = _cut(rule), rule.risk().value
+        move(0.5, threshold, mean)
+        dot.set_data([mean], [error])
+        return (
+            f"Say “ill” above {small(threshold, '.3f')}. The Bayes error is {small(error, '.2%')}."
         )
 
     return update
@@ -278,9 +317,8 @@ def learning_a_proportion(axes: Axes) -> Update:
 
     @cache
     def scaled(a: float, b: float) -> tuple[np.ndarray, np.ndarray]:
-        mean = a / (a + b)
-        reach = 6 * np.sqrt(mean * (1 - mean) / (a + b + 1))
-        body = np.linspace(max(mean - reach, 0), min(mean + reach, 1), 71)
+        mean, sd = Beta(a, b).bulk()
+        body = np.linspace(max(mean - 6 * sd, 0), min(mean + 6 * sd, 1), 71)
         theta = np.r_[0, body, 1].clip(1e-5, 1 - 1e-5)  # a weak prior is infinite at the ends
         logs = Beta(a, b).logpdf(theta)
         return theta, np.exp(logs - logs.max())

@@ -25,11 +25,11 @@ from lib.pictures.parts import (
     class_style,
     curve_with_band,
     log_axis,
-    pinned_points,
     refined,
     shading,
     small,
 )
+from lib.pictures.parts.second_scale import second_scale
 from lib.widgets import Slider, Update, explorer, figure, finer
 from lib.widgets.theme import CLASS_COLORS, GOLD, INK, MUTED, TEAL, VIOLET
 
@@ -86,9 +86,15 @@ def _mean(errors: Array) -> str:
     "black line that slopes down. Second panel: the two bell curves of the last log price, with "
     "the Bayes cut at their crossing, to the left of a marker at the starting price.",
     sliders=[
+        Slider("rising", "rising prices", ["usual share", "one in five"], start="usual share"),
         Slider("total", "total drift Λ", _DRIFTS, 1, allowed=_TOTALS),
         Slider(
-            "horizon", "horizon T", [0.5, 0.75, 1, 1.5, 2, 2.5, *range(3, 10)], 1, allowed=_HORIZONS
+            "horizon",
+            "horizon T",
+            [0.5, 0.75, 1, 1.5, 2, 2.5, *range(3, 10)],
+            1,
+            allowed=_HORIZONS,
+            kind="time",
         ),
     ],
     presets={"Faint drift": {"total": 0.1}, "Slow drift": {"horizon": 4}},
@@ -97,12 +103,12 @@ def _mean(errors: Array) -> str:
 def paths_and_last_prices(left: Axes, right: Axes, problem: DriftProblem = _PAPER) -> Update:
     """Paths of both classes, and the laws of their ends."""
     noise, share = _wiener(12, 50, rng=0).reshape(2, 6, -1), np.linspace(0, 1, 51)
-    reach, weights = _reach(problem), 2 * np.array(problem.priors)
-    top = 0.72 * weights.max() / problem.classes[0].log_price.sd
+    reach, priors = _reach(problem), {"usual share": problem.priors, "one in five": (0.2, 0.8)}
+    top = 0.72 * 2 * max(problem.priors) / problem.classes[0].log_price.sd
     left.set(xlim=(0, 1), ylim=(-11 * reach, 4 * reach))
     left.set(xlabel="time, as a share of T", ylabel="log price")
     right.set(xlim=(-11 * reach, 5 * reach), ylim=(0, top), xlabel="last log price")
-    right.set_ylabel("density" if weights[0] == 1 else "density × 2 × prior")
+    taller = second_scale(right.yaxis, 0, top * 0.8 / max(problem.priors))
     paths = [bundle(left, linewidth=0.8, **class_style(k)) for k in (0, 1)]
     (divide,) = left.plot([], [], color=INK, label="Bayes cut at each time")
     left.legend(loc="lower left")
@@ -110,22 +116,32 @@ def paths_and_last_prices(left: Axes, right: Axes, problem: DriftProblem = _PAPE
     right.legend(loc="upper left")
     overlap, grid = shading(right, MUTED, 0.3), np.linspace(-11, 5, 65) * reach
     right.axvline(0, ymax=0.9, color=MUTED, linewidth=0.8)
-    right.text(0.1 * reach, 0.92 * top, "start", color=MUTED, fontsize=9)
+    start = right.text(0, 0.92 * top, "start", color=MUTED, fontsize=9)
     cut = right.axvline(0, ymax=0.9, color=INK, linewidth=1.2)
-    name = right.text(0, 0.92 * top, "cut", ha="right", fontsize=9, clip_on=True)
+    name = right.text(0, 0.92 * top, "cut", fontsize=9)
 
-    def update(total: float, horizon: float) -> str:
+    @lru_cache(maxsize=1)  # an axis is slow to redraw
+    def scale(rising: str) -> Callable[[Array], Array]:
+        right.set_ylabel("density" if priors[rising][0] == 0.5 else "density × 2 × prior")
+        return taller(rising == "one in five")
+
+    def update(rising: str, total: float, horizon: float) -> str:
         shown = replace(problem, drift=total / horizon, horizon=horizon, log_input=False)
+        shown = replace(shown, priors=priors[rising])
         laws, best = [motion.log_price for motion in shown.classes], shown.bayes_cut
         logs = np.union1d(*(refined(grid, law.mean, law.sd) for law in laws))
-        densities = weights[:, None] * [law.pdf(logs) for law in laws]
+        densities = scale(rising)(
+            2 * np.array(shown.priors)[:, None] * [law.pdf(logs) for law in laws]
+        )
         for k, law in enumerate(laws):
             paths[k](share, law.mean * share + law.sd * noise[k])
             bells[k].set_data(logs, densities[k])
         overlap(logs, densities.min(axis=0))
         divide.set_data([0, 1], [best + shown.volatility**2 * horizon / 2, best])
         cut.set_xdata([best, best])
-        name.set_x(best)
+        sides = ("left", "right") if best <= 0 else ("right", "left")  # the names face apart
+        start.set(x=(0.1 if best <= 0 else -0.1) * reach, ha=sides[0])
+        name.set(x=best, ha=sides[1], visible=-10 * reach < best < 4.2 * reach)
         return (
             f"The cut at the price {small(np.exp(best), '.2f')} errs "
             f"{small(shown.bayes_error, '.1%')} of the time. A cut at the starting price errs "
@@ -294,7 +310,12 @@ def a_crowd_of_neurons(left: Axes, right: Axes, problem: DriftProblem = _PAPER) 
     "above the same dotted floor. At long horizons and a constant rate, the price does worse.",
     sliders=[
         Slider(
-            "horizon", "horizon T", [1, 1.5, 2, 2.5, 3, 3.5, *range(4, 10)], 1, allowed=_HORIZONS
+            "horizon",
+            "horizon T",
+            [1, 1.5, 2, 2.5, 3, 3.5, *range(4, 10)],
+            1,
+            allowed=_HORIZONS,
+            kind="time",
         ),
         Slider("rate", "rate ε(n)", _RATES, start="constant"),
     ],
@@ -428,7 +449,7 @@ def stopping_early(left: Axes, right: Axes, problem: DriftProblem = _PAPER) -> U
         times[::100], [f"{t:.3g}" + ("+" if t == times[-1] else "") for t in times[::100].tolist()]
     )
     paths = bundle(left, color=VIOLET, linewidth=0.7)
-    ends = pinned_points(left, VIOLET)
+    (ends,) = left.plot([], [], "o", color=VIOLET)
     bounds = [left.axhline(0, linewidth=1.2, **class_style(k)) for k in (0, 1)]
     words = [
         left.text(7.9 * unit, 0, f"say {name}", color=color, ha="right", va="center")
@@ -454,7 +475,7 @@ def stopping_early(left: Axes, right: Axes, problem: DriftProblem = _PAPER) -> U
         verdicts, last = first_exit(evidence, bound)
         evidence = evidence.clip(-bound, bound)
         paths(times, np.where(times <= times[last, None], evidence, np.nan))
-        ends(times[last[verdicts >= 0]], bound * (1 - 2 * verdicts[verdicts >= 0]))
+        ends.set_data(times[last[verdicts >= 0]], bound * (1 - 2 * verdicts[verdicts >= 0]))
         for line, word, side in zip(bounds, words, (1, -1), strict=True):
             line.set_ydata([side * bound] * 2)
             word.set_y(side * min(bound + 0.6, 5.3))

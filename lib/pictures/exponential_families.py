@@ -164,7 +164,14 @@ def family_album(axes: Axes) -> Update:
     "where the line meets the curve, or a slope that only levels off when the share is zero or "
     "one.",
     sliders=[
-        Slider("faults", "faults in ten", range(11), start=3, allowed=Support(0, 10, discrete=True))
+        Slider(
+            "faults",
+            "faults in ten",
+            range(11),
+            start=3,
+            allowed=Support(0, 10, discrete=True),
+            drag={0: "y"},
+        )
     ],
     presets={"No faults": {"faults": 0}},
     panels=2,
@@ -172,11 +179,13 @@ def family_album(axes: Axes) -> Update:
 def match_the_mean(left: Axes, right: Axes) -> Update:
     """The maximum-likelihood estimate of a Bernoulli natural parameter, where there is one."""
     thetas = np.linspace(-5, 5, 101)
-    left.set(xlim=(-5, 5), ylim=(-0.06, 1.12), xlabel="θ", ylabel="mean of T")
+    left.set(xlim=(-5, 5), ylim=(-0.6, 11.2), xlabel="θ", ylabel="mean of T")
+    # The panel's heights are faults in ten, so that the observed line can be dragged.
+    left.set_yticks(range(0, 11, 2), [f"{faults / 10:.1f}" for faults in range(0, 11, 2)])
     members = [families.Bernoulli(rate) for rate in special.expit(thetas)]
-    psi = np.array([member.log_partition for member in members])
-    left.plot(thetas, [member.mean_statistic[0] for member in members], color=VIOLET)
-    left.text(1.0, 0.53, "ψ′(θ)", color=VIOLET)
+    sound, faulty = np.transpose([member.logpdf([0, 1]) for member in members])
+    left.plot(thetas, [10 * member.mean_statistic[0] for member in members], color=VIOLET)
+    left.text(1.0, 5.3, "ψ′(θ)", color=VIOLET)
     level = left.axhline(0, color=GOLD, linestyle="--", linewidth=1.2)
     label = left.text(0, 0, "observed", color=GOLD, va="bottom")
     right.set(xlim=(-5, 5), ylim=(-16, 1), xlabel="θ", ylabel="log likelihood")
@@ -189,10 +198,10 @@ def match_the_mean(left: Axes, right: Axes) -> Update:
 
     def update(faults: int) -> str:
         share = faults / 10
-        level.set_ydata([share, share])
-        label.set(position=(4.9 if share < 0.5 else -4.8, share + 0.01))
+        level.set_ydata([faults, faults])
+        label.set(position=(4.9 if share < 0.5 else -4.8, faults + 0.1))
         label.set_horizontalalignment("right" if share < 0.5 else "left")
-        hill.set_data(thetas, faults * thetas - 10 * psi)
+        hill.set_data(thetas, faults * faulty + (10 - faults) * sound)
         if faults in (0, 10):
             for marker in (meeting, peak):
                 marker.set_data([np.nan] * 2, [np.nan] * 2)
@@ -200,7 +209,7 @@ def match_the_mean(left: Axes, right: Axes) -> Update:
         record = np.arange(10) < faults
         fitted = families.Bernoulli.fit(record)
         best = fitted.natural[0]
-        meeting.set_data([best, best], [-0.06, share])
+        meeting.set_data([best, best], [-0.6, faults])
         peak.set_data([best, best], [-16, fitted.logpdf(record).sum()])
         return f"The estimate is θ = {signed(best)}, a fault rate of {share:g}."
 

@@ -1,6 +1,7 @@
 """The pictures of chapter 5, many classes."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from itertools import combinations
 from typing import Any
 
@@ -23,8 +24,8 @@ from lib.pictures.parts import (
     class_style,
     clipped,
     network,
-    pinned_points,
     signed,
+    small,
 )
 from lib.widgets import Slider, Update, explorer, figure, finer
 from lib.widgets.theme import CLASS_COLORS, CLASS_MARKERS, INK, MUTED, PAPER, VIOLET
@@ -135,19 +136,17 @@ def _duel_weights() -> Array:
         Slider(
             "x1",
             "marker x₁",
-            np.arange(-10, 11) / 5,
+            sorted([*np.arange(-10, 11) / 5, 0.75]),
             drag={0: "x"},
             start=1.2,
-            format=".1f",
             allowed=Support(-1000, 1000, closed=True),
         ),
         Slider(
             "x2",
             "marker x₂",
-            np.arange(-8, 9) / 4,
+            sorted([*np.arange(-8, 9) / 4, -0.425]),
             drag={0: "y"},
             start=0.75,
-            format=".2f",
             allowed=Support(-1000, 1000, closed=True),
         ),
     ],
@@ -162,11 +161,11 @@ def three_duels(plane: Axes, triangle: Axes) -> Update:
     _duel_lines(plane, weights)
     for words, x, y in [("1 v 2", -2.58, 1.04), ("1 v 3", 2.58, 1.04), ("2 v 3", 0, -1.9)]:
         plane.text(x, y, words, ha="center", va="center", fontsize=9, bbox=_TAG)
-    patient = pinned_points(plane, INK, marker="*", markersize=13, markeredgecolor=PAPER, zorder=4)
+    (patient,) = plane.plot([], [], "*", color=INK, markersize=13, markeredgecolor=PAPER, zorder=4)
     play = _tournament(triangle)
 
     def update(x1: float, x2: float) -> str:
-        patient(x1, x2)
+        patient.set_data([x1], [x2])
         play((weights @ [x1, x2, 1]).round(12))  # rounding must not break a tie
         chances = ", ".join(f"{chance:.2f}" for chance in _FEVERS.posterior([x1, x2]))
         winner = _FEVERS.decide([x1, x2])
@@ -245,6 +244,11 @@ def out_of_tune(plane: Axes, triangle: Axes) -> None:
     _tournament(triangle)(weights @ [*patient, 1])
 
 
+_MIDDLE_PRIORS = finer(
+    [0.02, 0.04, 0.06, 0.063, 0.064, 0.08, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6], 22
+)
+
+
 @explorer(
     "The highest line wins",
     caption="Taking logs and dropping what the classes share turns three bells into three lines. "
@@ -255,9 +259,7 @@ def out_of_tune(plane: Axes, triangle: Axes) -> None:
         Slider(
             "share",
             "middle prior π₂",
-            finer(
-                [0.02, 0.04, 0.06, 0.063, 0.064, 0.08, 0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.5, 0.6], 22
-            ),
+            sorted([*_MIDDLE_PRIORS, 0.0633, 0.0634]),
             start=0.3,
             allowed=UNIT_INTERVAL,
         )
@@ -273,7 +275,7 @@ def highest_line(left: Axes, right: Axes) -> Update:
     (envelope,) = right.plot([], [], color=INK, linewidth=6, alpha=0.2)
     bells, lines = ([a.plot([], [], **class_style(k))[0] for k in range(3)] for a in (left, right))
     cuts = bundle(left, color=INK, linewidth=0.9)
-    kinks = pinned_points(right, INK, markerfacecolor=PAPER, markersize=7)
+    (kinks,) = right.plot([], [], "o", color=INK, markerfacecolor=PAPER, markersize=7)
     for k, color in enumerate(CLASS_COLORS):
         left.text(2.4 * (k - 1), 0.26, f"class {k + 1}", color=color, ha="center")
     right.text(-2.9, 3.8, "g₁", color=CLASS_COLORS[0])
@@ -291,10 +293,11 @@ def highest_line(left: Axes, right: Axes) -> Update:
         envelope.set_data(x, scores.max(axis=1))
         middle.set_y(max(constants[1] + 0.35, -5.8))
         cuts(edges[:, None], [0, 0.25])
-        kinks(edges, np.max(np.outer(edges, slopes) + constants, axis=1))
+        kinks.set_data(edges, np.max(np.outer(edges, slopes) + constants, axis=1))
         if len(edges) == 1:
             return "Class 2 is never named, not even at its own mean."
-        return f"Class 2 is named between {signed(edges[0])} and {signed(edges[1])}."
+        edge = small(edges[1], ".2f")
+        return f"Class 2 is named between −{edge} and {edge}."
 
     return update
 
@@ -361,6 +364,9 @@ def _cheapest(posteriors: Array, losses: Array, action: int) -> Array:
     return posteriors
 
 
+_STARS = {"0.40, 0.35, 0.25": (0.4, 0.35, 0.25), "0.45, 0.32, 0.23": (0.45, 0.32, 0.23)}
+
+
 @explorer(
     "When the champion is the wrong answer",
     caption="Tints show the Bayes action, and dashes the fixed lines of the duels. In the "
@@ -368,7 +374,12 @@ def _cheapest(posteriors: Array, losses: Array, action: int) -> Array:
     alt="First panel: the triangle of posteriors, with a class at each corner. Second panel: the "
     "plane of the markers. In both, a violet area opens between the virus's region and the dashed "
     "duel lines as confusing the bacteria gets cheaper, and takes in a star.",
-    sliders=[Slider("cost", "mix-up cost ε", np.arange(1, 21) / 20, 0.1, ".2f", allowed=_COST)],
+    sliders=[
+        Slider(
+            "cost", "mix-up cost ε", sorted([*np.arange(1, 21) / 20, 0.435]), 0.1, allowed=_COST
+        ),
+        Slider("star", "star's posteriors", _STARS, start="0.40, 0.35, 0.25"),
+    ],
     presets={"Equal losses": {"cost": 1}},
     panels=2,
     height=3.2,
@@ -393,14 +404,14 @@ def wrong_champion(triangle: Axes, plane: Axes) -> Update:
     paint, mark = _painter(plane, CLASS_COLORS), _painter(plane, [VIOLET], alpha=0.4, edge=0)
     posteriors = _FEVERS.posterior(_GRID)
     champion = _leads(np.log(posteriors))[0]
+    stars = [
+        axes.plot([], [], "*", color=INK, markersize=11, markeredgecolor=PAPER, zorder=4)[0]
+        for axes in (triangle, plane)
+    ]
 
-    patient = np.array([0.4, 0.35, 0.25])
-    markers = np.linalg.solve(weights[:2, :2], np.log(patient[0] / patient[1:]) - weights[:2, 2])
-    for axes, star in ((triangle, patient @ _CORNERS), (plane, markers)):
-        axes.plot(*star, "*", color=INK, markersize=11, markeredgecolor=PAPER, zorder=4)
-
-    def update(cost: float) -> str:
-        losses = np.array([[0, 1, 1], [1, 0, cost], [1, cost, 0]])
+    @lru_cache(maxsize=1)  # a move of the star repaints nothing
+    def show_regions(cost: float) -> Array:
+        losses = np.array([[0, 1, 1], [1, 0, cost], [1, cost, 0]], dtype=float)
         for action, tint in enumerate(tints):
             tint.set_xy(_cheapest(np.eye(3), losses, action) @ _CORNERS)
         for action, dart in enumerate(darts, 1):
@@ -410,7 +421,15 @@ def wrong_champion(triangle: Axes, plane: Axes) -> Update:
         # The bacteria part at x₁ = 0. Their own leads are too slight to give clean outlines.
         paint([lead, np.minimum(-lead, -_GRID[..., 0]), np.minimum(-lead, _GRID[..., 0])])
         mark([np.minimum(champion, -lead)])
-        virus, bacterium, _ = patient @ losses
+        return losses
+
+    def update(cost: float, star: str) -> str:
+        patient = np.array(_STARS[star])
+        leads = np.log(patient[0] / patient[1:])
+        markers = np.linalg.solve(weights[:2, :2], leads - weights[:2, 2])
+        for line, place in zip(stars, (patient @ _CORNERS, markers), strict=True):
+            line.set_data(place[:, None])
+        virus, bacterium, _ = patient @ show_regions(cost)
         return (
             f"At the star, naming the virus costs {virus:.3f} and naming A costs {bacterium:.3f}."
         )

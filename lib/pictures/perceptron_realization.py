@@ -1,5 +1,6 @@
 """The pictures of chapter 4, the perceptron realization."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from functools import lru_cache
 
@@ -24,13 +25,14 @@ from lib.pictures.parts import (
     clipped,
     log_axis,
     network,
-    pinned_points,
     refined,
     shading,
     signed,
+    small,
     stretches,
     typed,
 )
+from lib.pictures.parts.second_scale import second_scale
 from lib.widgets import Slider, Update, explorer, figure, finer
 from lib.widgets.theme import BLUE, FAINT, INK, MUTED, ORANGE, PAPER, VIOLET
 
@@ -83,12 +85,12 @@ def _activation(axes: Axes) -> Callable[[Array, Sequence[Region]], None]:
     axes.axhspan(-4, 0, color=ORANGE, alpha=0.09, linewidth=0)
     axes.axhline(0, color=MUTED, linewidth=0.8)
     (curve,) = axes.plot([], [], color=INK)
-    zeros = pinned_points(axes, INK, markerfacecolor=PAPER, markersize=7)
+    (zeros,) = axes.plot([], [], "o", color=INK, markerfacecolor=PAPER, markersize=7)
     _verdicts(axes, 5.4, 2, -2)
 
     def show(h: Array, regions: Sequence[Region]) -> None:
         curve.set_data(_X, h)
-        zeros(_cuts(regions), 0)
+        zeros.set_data(_cuts(regions), np.zeros(len(regions) - 1))
 
     return show
 
@@ -238,7 +240,11 @@ def output_neuron(axes: Axes) -> None:
         ),
         Slider("mu2", "mean μ₂", [0, 0.5, 1, 1.5, 2], start=1, allowed=_NUMBER, drag={0: "x"}),
         Slider(
-            "share", "share worn π₂", [0.2, 0.35, 0.5, 0.7, 0.75], start=0.5, allowed=UNIT_INTERVAL
+            "share",
+            "share worn π₂",
+            [0.2, 0.309, 0.35, 0.5, 0.7, 0.75],
+            start=0.5,
+            allowed=UNIT_INTERVAL,
         ),
     ],
     presets={
@@ -266,7 +272,7 @@ def four_views(densities: Axes, diagram: Axes, plane: Axes, activation: Axes) ->
     cut = _half_planes(plane)
     arcs = [plane.plot([], [], linewidth=2.2, gid="scenery", **class_style(k))[0] for k in (0, 1)]
     risers = bundle(plane, color=INK, linewidth=0.9)
-    meetings = pinned_points(plane, INK, markerfacecolor=PAPER, markersize=7, zorder=4)
+    (meetings,) = plane.plot([], [], "o", color=INK, markerfacecolor=PAPER, markersize=7, zorder=4)
     plane.set_ylim(-16, 8)  # a clear strip for the equation, which no line can cross
     equation = plane.text(0, 6, "", ha="center", size=9)
 
@@ -284,7 +290,7 @@ def four_views(densities: Axes, diagram: Axes, plane: Axes, activation: Axes) ->
             x, taken = stretches(regions, k, _X)
             arc.set_data(x, np.where(taken, -(x**2), np.nan))
         risers(cuts[:, None], np.column_stack([-(cuts**2), np.full(len(cuts), 5)]))
-        meetings(cuts, -(cuts**2))
+        meetings.set_data(cuts, -(cuts**2))
         show_activation(neuron.activation(_X), regions)
         return f"{_advice(regions)} The Bayes error is {rule.risk_of(regions).value:.3f}."
 
@@ -364,7 +370,7 @@ def more_bottles(plane: Axes, diagram: Axes) -> Update:
     plane.plot(_X, -(_X**2), color=MUTED, linewidth=0.8, gid="scenery")
     verdicts = _verdicts(plane, 2.8, -0.6, -5)
     clouds = [
-        pinned_points(plane, color, marker=marker, markersize=3.2, alpha=0.7, markeredgewidth=0)
+        plane.plot([], [], marker, color=color, markersize=3.2, alpha=0.7, markeredgewidth=0)[0]
         for marker, color in (("o", BLUE), ("^", ORANGE))
     ]
     connect = _wiring(diagram, "x₁ … xₙ", [*IID(_SOUND, 1).statistic_names(), "1", "1"])
@@ -374,27 +380,35 @@ def more_bottles(plane: Axes, diagram: Axes) -> Update:
         rule = BayesRule([IID(_SOUND, n), IID(Normal(0, sigma2), n)])
         weights = BayesNeuron(rule).weights
         for cloud, sd, draws in zip(clouds, (1, sigma2), noise, strict=True):
-            cloud(*rule.classes[0].statistic(sd * draws[:, :n]).T / n)
+            cloud.set_data(*rule.classes[0].statistic(sd * draws[:, :n]).T / n)
         cut(np.append(weights[:2], weights[2:].sum() / n))
         connect(weights)
         for verdict, height in zip(verdicts, (-0.6, -5) if sigma2 >= 1 else (-5, 0), strict=True):
             verdict.set_y(height)
         risk = rule.risk().value
         digits = np.format_float_positional(risk, precision=3, fractional=False)
-        error = digits if risk > 1e-9 else f"{risk:.3g}"
+        error = digits if risk > 1e-9 else small(risk, ".3f")
         return f"With n = {n}, the {len(weights)} weights attain the Bayes error, {error}."
 
     return update
 
 
+def _bottles_needed(error: Callable[[int], float]) -> int:
+    """The least n at which a falling error is at most 1%, or 201 if that is off the scale."""
+    return 1 + bisect_left(range(1, 201), True, key=lambda n: error(n) <= 0.01)
+
+
 @explorer(
     "Chernoff's rate",
     caption="The gap C(s) under the chord of ψ sets the slope of the bound. Where the gap is "
-    "widest, the bound runs nearly parallel to the exact error.",
+    "widest, the bound runs nearly parallel to the exact error. If the mean has drifted, the "
+    "second panel goes on to 200 bottles, and dots mark where each curve reaches 1%.",
     alt="First panel: a convex curve sagging under a straight chord, with the gap marked at s. "
     "Second panel: on a logarithmic axis, the Bayes error falls almost linearly with n, under a "
     "straight bound.",
     sliders=[
+        Slider("mu2", "mean μ₂", [0, 0.5], start=0, allowed=Support(-10, 10, closed=True)),
+        Slider("sigma2", "spread σ₂", [1, *np.arange(30, 51) / 20], start=2, allowed=_SPREAD),
         Slider(
             "s",
             "position s",
@@ -404,9 +418,8 @@ def more_bottles(plane: Axes, diagram: Axes) -> Update:
             allowed=Support(0, 1, closed=True),
             drag={0: "x"},
         ),
-        Slider("sigma2", "spread σ₂", np.arange(30, 51) / 20, start=2, allowed=_SPREAD),
     ],
-    presets={"Halfway": {"s": 0.5}, "Widest gap": {"s": 0.4}},
+    presets={"Halfway": {"s": 0.5}, "Widest gap": {"s": 0.4}, "Drifted": {"mu2": 0.5, "sigma2": 1}},
     panels=2,
 )
 def chord_and_rate(left: Axes, right: Axes) -> Update:
@@ -423,26 +436,43 @@ def chord_and_rate(left: Axes, right: Axes) -> Update:
     (bound,) = right.plot([], [], color=VIOLET, label="bound ½ exp(−nC(s))")
     (exact,) = right.plot([], [], label="Bayes error", **FLOOR)
     right.legend(loc="lower left")
+    (reached,) = right.plot([], [], "o", color=INK, markerfacecolor=PAPER, markersize=6)
+    longer = second_scale(right.xaxis, 0, 200)
 
-    @lru_cache(maxsize=32)
-    def errors(worn: Normal) -> list[float]:
-        return [BayesRule([IID(_SOUND, n), IID(worn, n)]).risk().value for n in sizes]
+    @lru_cache(maxsize=1024)
+    def error(mu2: float, sigma2: float, n: int) -> float:
+        return BayesRule([IID(_SOUND, n), IID(Normal(mu2, sigma2), n)]).risk().value
 
-    def update(s: float, sigma2: float) -> str:
-        worn = Normal(0, sigma2)
+    @lru_cache(maxsize=1)  # a move of s changes none of this
+    def show_classes(mu2: float, sigma2: float) -> Array:
+        worn, counts = Normal(mu2, sigma2), sizes * (2 if mu2 else 1)
         psi = np.array([worn.psi(t * _SOUND.natural + (1 - t) * worn.natural) for t in shares])
-        exponent, top = chernoff(_SOUND, worn, s=s).exponent, s * psi[-1] + (1 - s) * psi[0]
         curve.set_data(shares, psi)
         chord.set_data([0, 1], psi[[0, -1]])
         lens(shares, np.linspace(psi[0], psi[-1], len(shares)), psi)
+        exact.set_data(longer(mu2 != 0)(counts), [error(mu2, sigma2, n) for n in counts])
+        return psi[[0, -1]]
+
+    def update(mu2: float, sigma2: float, s: float) -> str:
+        top, place = float(show_classes(mu2, sigma2) @ [1 - s, s]), longer(mu2 != 0)
+        exponent = chernoff(_SOUND, Normal(mu2, sigma2), s=s).exponent
+        counts = sizes * (2 if mu2 else 1)
         gap.set_data([s, s], [top - exponent, top])
         label.set_position((min(s, 0.88), np.clip(top + 0.04 + max(s - 0.88, 0), 0.92, 1.87)))
-        bound.set_data(sizes, np.exp(-sizes * exponent) / 2)
-        exact.set_data(sizes, errors(worn))
-        factor = np.exp(-exponent)
-        return (
+        bound.set_data(place(counts), np.exp(-counts * exponent) / 2)
+        sentence = (
             f"C({typed(s, '.2f')}) = {exponent:z.4f}, "
-            f"so each bottle multiplies the bound by {factor:.3f}."
+            f"so each bottle multiplies the bound by {np.exp(-exponent):.3f}."
         )
+        if not mu2:
+            reached.set_data([], [])
+            return sentence
+        needed = [
+            _bottles_needed(lambda n: np.exp(-n * exponent) / 2),
+            _bottles_needed(lambda n: error(mu2, sigma2, n)),
+        ]
+        reached.set_data(place(needed), [0.01, 0.01])
+        asked, enough = (f"{n}" if n <= 200 else "over 200" for n in needed)
+        return f"{sentence} For 1% the bound asks for {asked} bottles, and it takes {enough}."
 
     return update

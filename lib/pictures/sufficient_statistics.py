@@ -9,7 +9,7 @@ from matplotlib.patches import Circle, Rectangle
 
 from lib.bayes import BayesRule
 from lib.checks import UNIT_INTERVAL, Support
-from lib.experiments.summaries import SUMMARIES, summary_error, summary_law
+from lib.experiments.summaries import GAUGE, SUMMARIES, summary_error, summary_law
 from lib.experiments.worked_examples import (
     fault_chances,
     improved_estimates,
@@ -22,7 +22,6 @@ from lib.pictures.parts import (
     class_style,
     log_axis,
     moving_ruler,
-    pinned_points,
     shading,
     small,
 )
@@ -32,7 +31,7 @@ from lib.widgets.theme import BLUE, FAINT, GOLD, INK, MUTED, ORANGE, ROSE, TEAL,
 _WORN_SD = 1.5
 _BOTTLES = finer([1, 2, 3, 5, 10, 15, 20, 30, 40, 60], 24)
 _COLORS = dict(zip(SUMMARIES, [GOLD, ROSE, TEAL, VIOLET], strict=True))
-_error = lru_cache(maxsize=256)(summary_error)
+_error = lru_cache(maxsize=512)(summary_error)
 
 
 @lru_cache(maxsize=256)
@@ -41,11 +40,11 @@ def _bayes_error(n: int) -> float:
     return BayesRule([IID(Normal(0, sd), n) for sd in (1, _WORN_SD)]).risk().value
 
 
-def _outlines(summary: str, n: int) -> tuple[np.ndarray, np.ndarray]:
+def _outlines(summary: str, n: int, limit: float) -> tuple[np.ndarray, np.ndarray]:
     """Values of a summary, and its density there for each machine; steps for a count."""
-    laws = [summary_law(summary, n, sd) for sd in (1, _WORN_SD)]
+    laws = [summary_law(summary, n, sd, limit) for sd in (1, _WORN_SD)]
     if summary == "gauge count":
-        counts = np.arange(min(n, 4 + n // 3) + 1)
+        counts = np.arange(min(n, 4 + int(2 * n / (3 * limit))) + 1)
         heights = np.exp([law.logpdf(counts) for law in laws])
         return np.add.outer(counts, [-0.5, 0.5]).ravel(), heights.repeat(2, axis=1)
     low, high = {
@@ -60,7 +59,8 @@ def _outlines(summary: str, n: int) -> tuple[np.ndarray, np.ndarray]:
 @explorer(
     "Choose a number to send",
     caption="The less a summary's two densities overlap, the better it tells the machines apart. "
-    "The dotted floor is the Bayes error of someone who sees every bottle.",
+    "The dotted floor is the Bayes error of someone who sees every bottle. Only the gauge count "
+    "depends on the gauge's limit.",
     alt="First panel: the density of the chosen summary for a sound and for a worn machine, with "
     "their overlap shaded. Second panel: the error of the best rule on that summary against the "
     "number of bottles, above or on a falling dotted floor.",
@@ -75,7 +75,15 @@ def _outlines(summary: str, n: int) -> tuple[np.ndarray, np.ndarray]:
             kind="time",
             drag={1: "x"},
         ),
+        Slider(
+            "limit",
+            "gauge's limit, ml",
+            [1, 1.2, 1.4, 1.5, 1.6, 1.7, 1.8, 1.86, 1.9, 2, 2.25, 2.5],
+            start=GAUGE,
+            allowed=Support(0.01, 6, closed=True),
+        ),
     ],
+    presets={"A stricter gauge": {"summary": "gauge count", "limit": 1.5}},
     panels=2,
 )
 def send_one_number(left: Axes, right: Axes) -> Update:
@@ -90,23 +98,26 @@ def send_one_number(left: Axes, right: Axes) -> Update:
     overlap = shading(left, MUTED, 0.3)
     right.set(xlim=(0, 62), ylim=(0, 0.5), xlabel="bottles n", ylabel="error")
     (curve,) = right.plot([], [], linewidth=3, alpha=0.6)
-    dots = {name: pinned_points(right, color, markersize=8) for name, color in _COLORS.items()}
+    (dot,) = right.plot([], [], "o", markersize=8)
     right.plot(_BOTTLES, [_bayes_error(n) for n in _BOTTLES], **FLOOR)
     right.text(25, 0.045, "all the data", ha="right")
 
-    def update(summary: str, n: int) -> str:
-        values, heights = _outlines(summary, n)
+    @lru_cache(maxsize=1)  # most moves of the limit leave nothing to redraw
+    def show(summary: str, n: int, limit: float) -> str:
+        values, heights = _outlines(summary, n, limit)
         place, heights = (values - values[0]) / np.ptp(values), heights / heights.max()
         for line, height in zip(curves, heights, strict=True):
             line.set_data(place, height)
         overlap(place, heights.min(axis=0))
         ruler(values[0], values[-1], integer=summary == "gauge count")
-        error = _error(summary, n)
-        curve.set(data=(_BOTTLES, [_error(summary, k) for k in _BOTTLES]), color=_COLORS[summary])
-        for name, dot in dots.items():
-            dot([n] * (name == summary), error)
+        error, *errors = (_error(summary, k, _WORN_SD, limit) for k in (n, *_BOTTLES))
+        curve.set(data=(_BOTTLES, errors), color=_COLORS[summary])
+        dot.set(data=([n], [error]), color=_COLORS[summary])
         ours, least = small(error, ".1%"), small(_bayes_error(n), ".1%")
         return f"The best rule on the {summary} errs {ours}; on all the data, {least}."
+
+    def update(summary: str, n: int, limit: float) -> str:
+        return show(summary, n, limit if summary == "gauge count" else GAUGE)
 
     return update
 

@@ -1,10 +1,12 @@
 """Chapter 6's pictures, against SciPy's quadrature and the text's formulas written afresh."""
 
 from functools import cache
+from itertools import product
 
 import numpy as np
 import pytest
-from readouts import checks_readout
+from numbering import as_numbered
+from readouts import assert_reads, checks_readout, printed_numbers
 from scipy import integrate, interpolate, optimize, stats
 from scipy.special import expit
 
@@ -79,9 +81,15 @@ def test_one_hidden_layer():
     assert " ".join(labels).split() == ["4", "4", "4", "−2", "−6", "−10", "1", "3", "5", "1"]
 
 
+def cube(y):
+    """y³ on [0, 2], moved to [−1, 1]."""
+    return (y + 1) ** 3
+
+
 def worst(target, units, sharpness):
-    y, f = np.linspace(-3, 3, 200_001), TARGETS[target]
-    return abs(steps(f, 3, units, sharpness, y) - f(y)).max()
+    f, reach = (cube, 1) if target == "cube" else (TARGETS[target], 3)
+    y = np.linspace(-reach, reach, 200_001)
+    return abs(steps(f, reach, units, sharpness, y) - f(y)).max()
 
 
 @checks_readout(
@@ -89,14 +97,27 @@ def worst(target, units, sharpness):
     {},
     {"units": 5, "sharpness": 2.5, "target": "corner"},
     {"units": 37, "sharpness": 500, "target": "parabola"},
+    {"units": 7, "sharpness": 3, "target": "cube"},
+    {"units": 2, "target": "cube"},
 )
 def test_a_function_from_steps(units, sharpness, target):
-    return [units, worst(target, units, sharpness)]
+    third = [sharpness * units / 2, -2.5 * sharpness, (3**3 - 2**3) * (2 / units) ** 3]
+    return [units, worst(target, units, sharpness), *third * (target == "cube" and units > 2)]
+
+
+def test_the_cube_is_drawn_on_axes_of_its_own_and_the_wave_gets_its_axes_back():
+    picture = pictures.a_function_from_steps().at(units=4, sharpness=4, target="cube")
+    axes = picture.scene.figures[0].axes[0]
+    (y, wanted), (_, made), rise = (as_numbered(axes, xy.T).T for xy in lines(picture, 0))
+    np.testing.assert_allclose([wanted, made], [y**3, steps(cube, 1, 4, 4, y - 1)], atol=1e-9)
+    np.testing.assert_allclose([y[[0, -1]], *rise], [[0, 2], [1.25, 1.25], [1, 1.5**3]], atol=1e-9)
+    y, wanted = as_numbered(axes, lines(picture.at(target="wave"), 0)[0].T).T
+    np.testing.assert_allclose(wanted, TARGETS["wave"](y), atol=1e-9)
 
 
 def test_a_function_from_steps_draws_the_staircase_and_its_gaps():
     picture = pictures.a_function_from_steps().at(units=5, sharpness=2.5, target="corner")
-    (y, wanted), (_, made) = lines(picture, 0)
+    (y, wanted), (_, made), _ = lines(picture, 0)
     f = TARGETS["corner"]
     np.testing.assert_allclose([wanted, made], [f(y), steps(f, 3, 5, 2.5, y)], atol=1e-12)
     _, curve, dot, *_ = lines(picture, 1)
@@ -133,12 +154,12 @@ def test_chasing_a_jump_marks_the_largest_gaps():
         assert np.ptp(ends) == pytest.approx(abs(made - target).max(), abs=1e-3)
 
 
-def learned(steps, a, b):
+def learned(steps, a, b, n=10):
     rng, slope, constant = np.random.default_rng(0), 0.0, 0.0
-    for y in rng.binomial(10, rng.beta(a, b, 5000))[:steps]:
-        move = ((y + a) / (10 + a + b) - slope * y - constant) / (2 * (y * y + 1))
+    for y in rng.binomial(n, rng.beta(a, b, 5000))[:steps]:
+        move = ((y + a) / (n + a + b) - slope * y - constant) / (2 * (y * y + 1))
         slope, constant = slope + move * y, constant + move
-    return [slope, constant, constant / slope, 1 / slope - 10 - constant / slope]
+    return [slope, constant, constant / slope, 1 / slope - n - constant / slope]
 
 
 @checks_readout(
@@ -158,17 +179,43 @@ def test_reading_the_prior_draws_the_teacher_and_the_pupil():
     assert (stops[-1], true_a[0], true_b[0]) == (77, 1, 4)
 
 
-def rivals(examples, units, reach):
+def test_the_last_teacher_has_batches_of_twenty():
+    picture = pictures.reading_the_prior().at(steps=77, prior="another, n = 20")
+    slope, constant, *_ = read = learned(77, 3, 2, n=20)
+    assert_reads(picture.readout, read)
+    axes = picture.scene.figures[0].axes[0]
+    taught, line = (as_numbered(axes, xy.T) for xy in lines(picture, 0))
+    np.testing.assert_allclose(taught, [(y, (y + 3) / 25) for y in range(21)], atol=1e-9)
+    np.testing.assert_allclose(line, [(0, constant), (20, constant + 20 * slope)], atol=1e-9)
+
+
+def rivals(examples, units, reach, learns="estimate"):
     known = np.linspace(-reach, reach, examples)
     values = medians(known)
-    return fit_network(known, values, units), interpolate.make_interp_spline(known, values)
+    spline = interpolate.make_interp_spline(known, values)
+    if learns == "estimate":
+        return fit_network(known, values, units), spline
+    correction = fit_network(known, values - known, units)
+    return lambda y: y + correction(y), spline
 
 
-@checks_readout(pictures.inside_and_outside, {}, {"examples": 8, "units": 2, "reach": 4.5})
-def test_inside_and_outside(examples, units, reach):
-    y, fits = np.arange(-10 * reach, 10 * reach + 1) / 10, rivals(examples, units, reach)
+@checks_readout(
+    pictures.inside_and_outside,
+    {},
+    {"examples": 8, "units": 2, "reach": 4.5},
+    {"learns": "correction"},
+)
+def test_inside_and_outside(examples, units, reach, learns):
+    y, fits = np.arange(-10 * reach, 10 * reach + 1) / 10, rivals(examples, units, reach, learns)
     inside = [pytest.approx(abs(fit(y) - medians(y)).max(), abs=6e-4) for fit in fits]
     return [*inside, 12, *(abs(fit(12) - median(12)) for fit in fits)]
+
+
+def test_no_error_is_printed_as_zero():
+    picture = pictures.inside_and_outside()
+    for examples, reach in product(picture.definition.sliders[0].values, (4, 6, 9)):
+        readout = picture.at(examples=examples, units=1, reach=reach).readout
+        assert all(number for number, _ in printed_numbers(readout)), readout
 
 
 def test_inside_and_outside_draws_both_fits_and_their_errors():

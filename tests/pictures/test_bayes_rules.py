@@ -107,6 +107,22 @@ def test_price_of_a_miss_cuts_where_the_posterior_meets_the_bar():
     assert_at(lines(right, INK)[0], [cut, 0, cut, 1 / 3.7])
 
 
+@checks_readout(pictures.a_better_test, {}, {"mean": 4.65}, {"mean": 0.013})
+def test_a_better_test(mean):
+    return [mean / 2, norm.sf(mean / 2)]
+
+
+def test_a_better_test_cuts_midway_and_shades_its_error():
+    left, right = panels(pictures.a_better_test(), mean=3.3)
+    assert_on(lines(left, ORANGE)[0], lambda x: norm.pdf(x - 3.3) / 2)
+    assert lines(left, INK)[0][:, 0] == pytest.approx(1.65)
+    tails = [size(areas(left, color)[0]) for color in (BLUE, ORANGE)]
+    assert tails == pytest.approx([norm.sf(1.65) / 2] * 2, abs=3e-4)
+    curve, dot = lines(right, INK)
+    assert_on(curve, lambda mean: norm.sf(mean / 2))
+    assert_at(dot, [3.3, norm.sf(1.65)])
+
+
 def test_faulty_parts():
     rule = BayesRule([Binomial(10, 0.1), Binomial(10, 0.3)], [0.8, 0.2])
     (axes,) = panels(pictures.faulty_parts(rule))

@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from numbering import as_numbered
 from numpy.testing import assert_allclose
 from readouts import checks_readout
 from scipy import optimize
@@ -54,12 +55,26 @@ def mean_of(values, count):
     pictures.paths_and_last_prices,
     {},
     {"total": 0.37, "horizon": 2.6},
+    {"rising": "one in five", "horizon": 2},
     arguments=lambda: [LOPSIDED],
 )
-def test_paths_and_last_prices(total, horizon):
-    classes = laws(total / horizon, horizon, 0.8)
-    cut = best_cut(classes, 0.7)
-    return [np.exp(cut), error_at(cut, classes, 0.7), error_at(0, classes, 0.7)]
+def test_paths_and_last_prices(rising, total, horizon):
+    classes, prior = laws(total / horizon, horizon, 0.8), 0.2 if rising == "one in five" else 0.7
+    cut = best_cut(classes, prior)
+    return [np.exp(cut), error_at(cut, classes, prior), error_at(0, classes, prior)]
+
+
+def test_a_pessimists_bells_are_weighted_and_the_axis_says_so():
+    picture = pictures.paths_and_last_prices()
+    for rising, weights, label in [
+        ("one in five", (0.4, 1.6), "density × 2 × prior"),
+        ("usual share", (1, 1), "density"),
+    ]:
+        _, right = panels(picture.at(rising=rising, horizon=2))
+        for bell, weight, law in zip(right.lines, weights, laws(0.5, 2), strict=False):
+            x, y = as_numbered(right, bell.get_xydata()).T
+            assert_allclose(y, weight * law.pdf(x), atol=1e-9)
+        assert right.get_ylabel() == label
 
 
 def test_the_bells_cross_at_the_cut_and_the_paths_end_in_them():

@@ -131,9 +131,17 @@ def test_the_curved_regions_are_the_bayes_regions():
         assert np.sum(ring @ np.linalg.inv(covariance) * ring, axis=1) == pytest.approx(1)
 
 
-@checks_readout(pictures.wrong_champion, {}, {"cost": 0.47}, {"cost": 3})
-def test_wrong_champion(cost):
-    return [0.35 + 0.25, 0.4 + 0.25 * cost]
+@checks_readout(
+    pictures.wrong_champion, {}, {"cost": 0.47}, {"cost": 3}, {"star": "0.45, 0.32, 0.23"}
+)
+def test_wrong_champion(cost, star):
+    virus, a, b = map(float, star.split(","))
+    return [a + b, virus + b * cost]
+
+
+def test_the_second_star_has_its_posteriors():
+    plane = panels(pictures.wrong_champion(), star="0.45, 0.32, 0.23")[1]
+    assert posteriors(lines(plane, INK)[0]) == pytest.approx([0.45, 0.32, 0.23])
 
 
 @pytest.mark.parametrize("cost", [0.07, 0.47, 3])

@@ -4,6 +4,7 @@ from functools import cache
 
 import numpy as np
 import pytest
+from numbering import as_numbered
 from readouts import assert_reads, checks_readout
 from scipy import integrate, optimize, stats
 
@@ -12,6 +13,7 @@ from lib.pictures import normal_experiment as pictures
 
 Phi, phi = stats.norm.cdf, stats.norm.pdf
 EVEN, UNEVEN = (0.5, 0.5), (0.7, 0.3)
+PRIORS = {"usual share": EVEN, "one in five": (0.8, 0.2)}
 OTHER = {"priors": UNEVEN, "beta": 1.1, "targets": (1, 2), "cases": 500, "rng": 3}
 
 
@@ -93,9 +95,10 @@ def learning_readout(epochs, sigma2, **settings):
     {"sigma2": 3.3, "epochs": 77},
     {"sigma2": 1.5, "epochs": 50},
     {"sigma2": 0.4, "epochs": 0},
+    {"worn": "one in five", "epochs": 400},
 )
-def test_watch_it_learn(epochs, sigma2):
-    return learning_readout(epochs, sigma2)
+def test_watch_it_learn(worn, epochs, sigma2):
+    return learning_readout(epochs, sigma2, priors=PRIORS[worn])
 
 
 def test_watch_it_learn_follows_its_settings_and_draws_what_it_says():
@@ -113,9 +116,26 @@ def test_watch_it_learn_follows_its_settings_and_draws_what_it_says():
     assert draws(right, [0, 1], least)
 
 
-@checks_readout(pictures.two_spreads, {}, {"sigma2": 3.3}, {"sigma2": 0.25}, {"sigma2": 1})
-def test_two_spreads(sigma2):
-    return ["no boundary", 0.5] if sigma2 == 1 else [*bayes(sigma2)]
+@checks_readout(
+    pictures.two_spreads,
+    {},
+    {"sigma2": 3.3},
+    {"sigma2": 0.25},
+    {"sigma2": 1},
+    {"worn": "one in five"},
+)
+def test_two_spreads(worn, sigma2):
+    return ["no boundary", 0.5] if sigma2 == 1 else [*bayes(sigma2, PRIORS[worn])]
+
+
+@pytest.mark.parametrize("usual", [EVEN, UNEVEN])
+def test_rare_wear_renumbers_the_densities_and_lowers_the_floor(usual):
+    picture = pictures.two_spreads(usual).at(worn="one in five", sigma2=3.3)
+    left = panel(picture)
+    (x, narrow), (_, wide) = (as_numbered(left, each.get_xydata()).T for each in left.lines[:2])
+    np.testing.assert_allclose([narrow, wide], [0.8 * phi(x), 0.2 * phi(x, 0, 3.3)], atol=1e-9)
+    spreads, errors = panel(picture, 1).lines[0].get_xydata()[1:].T
+    np.testing.assert_allclose(errors, [bayes(sd, (0.8, 0.2))[1] for sd in spreads])
 
 
 def test_two_spreads_with_unequal_priors():
@@ -239,7 +259,7 @@ def test_four_networks_shows_the_rows_of_any_table_and_their_projections():
         for j, fitted in enumerate(axes.lines[3:5]):
             assert draws(axes, x, parts(net, x)[:, j])
             fit, _ = projection(net, j, 2 if shares[j] == max(shares) else 1, sigma2, UNEVEN)
-            np.testing.assert_allclose(fitted.get_ydata()[24:49], np.polyval(fit, x[24:49]))
+            np.testing.assert_allclose(fitted.get_ydata(), np.polyval(fit, x))
 
 
 def test_each_strip_has_its_own_shares():

@@ -152,13 +152,34 @@ def test_the_clouds_gather_round_each_mean_of_t():
         assert standard.std(axis=0) == pytest.approx(1, abs=4 / 300**0.5)
 
 
-def exponent(s, sd):
-    return -np.log(quad(lambda x: norm.pdf(x) ** s * norm.pdf(x, 0, sd) ** (1 - s), -35, 35)[0])
+def exponent(s, sd, mean=0):
+    return -np.log(quad(lambda x: norm.pdf(x) ** s * norm.pdf(x, mean, sd) ** (1 - s), -35, 35)[0])
 
 
-@checks_readout(pictures.chord_and_rate, {}, {"s": 0.337, "sigma2": 3.1}, {"s": 1}, {"sigma2": 1})
-def test_chord_and_rate(s, sigma2):
-    return [s, exponent(s, sigma2), np.exp(-exponent(s, sigma2))]
+@checks_readout(
+    pictures.chord_and_rate,
+    {},
+    {"s": 0.337, "sigma2": 3.1},
+    {"s": 1},
+    {"sigma2": 1},
+    {"mu2": 0.5, "sigma2": 1, "s": 0.45},
+    {"mu2": -0.4, "sigma2": 1, "s": 0.1},
+)
+def test_chord_and_rate(mu2, sigma2, s):
+    rate = exponent(s, sigma2, mu2)
+    if not mu2:
+        return [s, rate, np.exp(-rate)]
+    asked, needed = np.ceil([np.log(50) / rate, (2 * norm.isf(0.01) / mu2) ** 2])
+    return [s, rate, np.exp(-rate), 0.01, min(asked, 200), needed] + ["over 200"] * int(asked > 200)
+
+
+def test_a_drifted_machine_is_followed_for_two_hundred_bottles():
+    _, right = panels(pictures.chord_and_rate(), mu2=0.5, sigma2=1, s=0.5)
+    stretch = float(right.get_xticklabels()[-1].get_text()) / right.get_xticks()[-1], 1
+    (bound,), (exact, dots) = lines(right, VIOLET), lines(right, INK)
+    assert_on(bound * stretch, lambda n: np.exp(-n / 32) / 2)
+    assert_on(exact * stretch, lambda n: norm.sf(n**0.5 / 4))
+    assert_at(dots * stretch, [126, 0.01, 87, 0.01])
 
 
 def test_the_gap_under_the_chord_is_the_slope_of_the_bound():

@@ -14,25 +14,25 @@ from lib.widgets.theme import BLUE, GOLD, INK, MUTED, ORANGE, ROSE, TEAL, VIOLET
 COLORS = {"average": GOLD, "largest deviation": ROSE, "gauge count": TEAL, "sum of squares": VIOLET}
 
 
-def law(summary, n, sd):
+def law(summary, n, sd, limit=2):
     """The distribution function of a summary; for the average, that of its size."""
     return {
         "average": stats.halfnorm(0, sd / n**0.5).cdf,
         "largest deviation": lambda t: stats.halfnorm.cdf(t / sd) ** n,
-        "gauge count": stats.binom(n, 2 * stats.norm.sf(2 / sd)).cdf,
+        "gauge count": stats.binom(n, 2 * stats.norm.sf(limit / sd)).cdf,
         "sum of squares": stats.chi2(n, scale=sd**2).cdf,
     }[summary]
 
 
 @np.vectorize
-def error(summary, n):
+def error(summary, n, limit=2):
     """The least error of any threshold on the summary."""
     cuts = {
         "gauge count": np.arange(n + 1),
         "sum of squares": n * np.linspace(1.4, 1.5, 401),
         "average": np.linspace(1, 1.4, 401) / n**0.5,
     }.get(summary, np.linspace(1, 5, 4001))
-    return np.min(1 - law(summary, n, 1)(cuts) + law(summary, n, 1.5)(cuts)) / 2
+    return np.min(1 - law(summary, n, 1, limit)(cuts) + law(summary, n, 1.5, limit)(cuts)) / 2
 
 
 def bayes_error(n):
@@ -42,9 +42,20 @@ def bayes_error(n):
 @checks_readout(
     pictures.send_one_number,
     *({"summary": name, "n": n} for name, n in zip(COLORS, (20, 7, 33, 250), strict=True)),
+    {"summary": "gauge count", "limit": 1.23},
+    {"summary": "largest deviation", "limit": 1},
 )
-def test_send_one_number(summary, n):
-    return [summary, error(summary, n), bayes_error(n)]
+def test_send_one_number(summary, n, limit):
+    return [summary, error(summary, n, limit), bayes_error(n)]
+
+
+@pytest.mark.parametrize(("n", "limit"), [(60, 1), (20, 1.86), (60, 2.5)])
+def test_another_gauge_has_its_own_counts_in_view_and_its_own_curve(n, limit):
+    left, right = panels(pictures.send_one_number(), summary="gauge count", n=n, limit=limit)
+    worn = lines(left, ORANGE)[0][::2, 1]
+    chances = stats.binom.pmf(range(len(worn)), n, 2 * stats.norm.sf(limit / 1.5))
+    assert worn / worn.max() == pytest.approx(chances / chances.max()) and chances.sum() > 0.999
+    assert_on(lines(right, TEAL)[0], lambda n: error("gauge count", n, limit))
 
 
 @pytest.mark.parametrize(

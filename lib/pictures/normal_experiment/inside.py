@@ -44,7 +44,7 @@ def _inside(axes: Axes, *typical: Networks) -> Callable[[Networks, BayesRule], A
         total.set_data(x, net.response(x)[0] / _RESPONSE_SCALE)
         for k, response in enumerate(net.subnetworks(x)[0]):
             curves[k].set_data(x, response)
-            fits[k].set_data(x, np.where(np.abs(fitted[k]) < reach, fitted[k], np.nan))
+            fits[k].set_data(x, fitted[k])
         return shares
 
     return show

@@ -28,18 +28,20 @@ from lib.pictures.parts import (
     bayes_floor,
     class_style,
     network,
-    pinned_points,
     refined,
     shading,
     signed,
     small,
 )
+from lib.pictures.parts.second_scale import second_scale
 from lib.widgets import Slider, Update, explorer, figure
 from lib.widgets.theme import BLUE, FAINT, INK, MUTED, ORANGE, VIOLET
 
 EPOCHS = (0, 2, 5, 10, 15, 20, 25, 30, 35, 40, 45, 50, 60, 70, 80, 100, 150, 200, 300, 400)
 _FEWER_EPOCHS = (0, 10, 20, 30, 40, 50, 70, 100, 150, 200, 300, 400)
 _ANY_EPOCHS = Support(0, 10_000, discrete=True)
+_RARE = (0.8, 0.2)
+_WORN = Slider("worn", "worn machines", ["usual share", "one in five"], start="usual share")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -81,6 +83,7 @@ def _names(sigma2: float) -> tuple[str, str]:
     "crossings settle on the edges of a central band. Second panel: the network's error against "
     "epochs, level near one half at first and then dropping onto a dotted floor.",
     sliders=[
+        _WORN,
         Slider("epochs", "epochs", EPOCHS, 40, allowed=_ANY_EPOCHS, kind="time", drag={1: "x"}),
         SIGMA2_SLIDER,
     ],
@@ -94,7 +97,8 @@ def _names(sigma2: float) -> tuple[str, str]:
 )
 def watch_it_learn(left: Axes, right: Axes, **settings: Any) -> Update:
     """One network's response and exact error as it trains, with `normal_history`'s settings."""
-    after = _lessons(EPOCHS, settings)
+    priors = {"usual share": settings.get("priors", EVEN), "one in five": _RARE}
+    after = {worn: _lessons(EPOCHS, settings | {"priors": priors[worn]}) for worn in priors}
     left.set(xlim=(-5, 5), ylim=(-25, 33), xlabel="x", ylabel="response ρ(x)")
     left.axhline(0, color=MUTED, linewidth=0.8)
     band = shading(left, BLUE, 0.14)
@@ -110,23 +114,27 @@ def watch_it_learn(left: Axes, right: Axes, **settings: Any) -> Update:
     floor = bayes_floor(right)
     floor_label = right.text(0, 0, "Bayes error L*", va="top")
     (path,) = right.plot([], [], color=VIOLET)
-    now = pinned_points(right, VIOLET, markersize=7)
+    (now,) = right.plot([], [], "o", color=VIOLET, markersize=7)
 
-    def update(epochs: int, sigma2: float) -> str:
-        net, stages, risk = after(sigma2, epochs)
-        rule = bayes_rule(sigma2, settings.get("priors", EVEN))
-        cuts, least, crossings = rule.boundaries(), rule.risk().value, net.boundaries(5)[1]
-        x, decision = _decisions(rule)
+    @lru_cache(maxsize=32)
+    def aim(worn: str, sigma2: float) -> tuple[Any, ...]:
+        """What is drawn of the Bayes rule, which is the same at every epoch."""
+        rule = bayes_rule(sigma2, priors[worn])
+        verdicts = rule.decide([name.get_position()[0] for name in names])
+        return rule.boundaries(), rule.risk().value, verdicts, *_decisions(rule)
+
+    def update(worn: str, epochs: int, sigma2: float) -> str:
+        net, stages, risk = after[worn](sigma2, epochs)
+        (cuts, least, verdicts, x, decision), crossings = aim(worn, sigma2), net.boundaries(5)[1]
         band(x, np.where(decision, -25, 33), -25)
-        for name in names:
-            named = int(rule.decide(name.get_position()[0]))
+        for name, named in zip(names, verdicts, strict=True):
             name.set(text=_names(sigma2)[named], color=(BLUE, ORANGE)[named])
         response.set_data(VIEW, net.response(VIEW)[0])
         zeros.set_data(crossings, np.zeros_like(crossings))
         floor(least)
         floor_label.set_y(least - 0.012)
         path.set_data(stages, risk)
-        now(epochs, risk[-1])
+        now.set_data([epochs], risk[-1:])
         places = " and ".join(signed(place) for place in crossings) or "none"
         best = f"±{small(cuts[1], '.2f')}" if len(cuts) == 2 else "none"
         return (
@@ -145,6 +153,7 @@ def watch_it_learn(left: Axes, right: Axes, **settings: Any) -> Update:
     "at two marked points, with the area under the lower curve shaded. Second panel: the Bayes "
     "error falling from one half at σ₂ = 1 to about 0.12 at σ₂ = 8.",
     sliders=[
+        _WORN,
         Slider(
             "sigma2",
             "σ₂",
@@ -152,7 +161,7 @@ def watch_it_learn(left: Axes, right: Axes, **settings: Any) -> Update:
             2.5,
             allowed=ANY_SIGMA2,
             drag={1: "x"},
-        )
+        ),
     ],
     panels=2,
 )
@@ -172,16 +181,20 @@ def two_spreads(left: Axes, right: Axes, priors: ArrayLike = EVEN) -> Update:
         left.text(0, 0.905 * top, "−σ₀", ha="right"),
         left.text(0, 0.905 * top, "σ₀", ha="left"),
     ]
-    spreads = np.geomspace(1, 8.2, 40)
-    right.plot(spreads, [bayes_rule(sd, priors).risk().value for sd in spreads], **FLOOR)
+    taller = second_scale(left.yaxis, 0, 0.46 * max(_RARE))
+    spreads, shares = np.geomspace(1, 8.2, 40), {"usual share": priors, "one in five": _RARE}
+    errors = {
+        worn: [bayes_rule(sd, shares[worn]).risk().value for sd in spreads] for worn in shares
+    }
+    (floor,) = right.plot([], [], **FLOOR)
     right.set(xlim=(0.9, 8.2), ylim=(0, 0.52), xlabel="σ₂", ylabel="Bayes error L*")
-    dot = pinned_points(right, INK, markersize=7)
+    (dot,) = right.plot([], [], "o", color=INK, markersize=7)
 
-    def update(sigma2: float) -> str:
-        rule = bayes_rule(sigma2, priors)
+    def update(worn: str, sigma2: float) -> str:
+        rule = bayes_rule(sigma2, shares[worn])
         boundaries, error = rule.boundaries(), rule.risk().value
         points = np.union1d(refined(x, 0, sigma2), boundaries.clip(-8, 8))
-        densities = rule.weighted_densities(points)
+        densities = taller(worn == "one in five")(rule.weighted_densities(points))
         for k, curve in enumerate(curves):
             curve.set_data(points, densities[:, k])
             legend.texts[k].set_text(_names(sigma2)[k])
@@ -189,7 +202,8 @@ def two_spreads(left: Axes, right: Axes, priors: ArrayLike = EVEN) -> Update:
         shade(points, densities.min(axis=1))
         for mark in (*cuts, *names):
             mark.set_visible(len(boundaries) == 2 and boundaries[1] < 8)
-        dot(sigma2, error)
+        floor.set_data(spreads, errors[worn])
+        dot.set_data([sigma2], [error])
         if len(boundaries) < 2:
             return f"There is no boundary, and the Bayes error is {error:.4f}."
         for cut, name, place in zip(cuts, names, boundaries, strict=True):

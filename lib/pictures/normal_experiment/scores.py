@@ -20,7 +20,6 @@ from lib.pictures.parts import (
     bayes_floor,
     class_style,
     log_axis,
-    pinned_points,
 )
 from lib.widgets import Slider, Update, explorer, figure
 from lib.widgets.theme import BLUE, GOLD, MUTED, ROSE, TEAL, VIOLET
@@ -76,7 +75,7 @@ def all_restarts(
     for k, (each, color) in enumerate(zip(tables, cycle([VIOLET, TEAL, ROSE]), strict=False)):
         excess, rows = each.excess_risk, each.sigma2s + 0.8 * width * (k - len(others) / 2)
         across = rows[:, None] + width * np.linspace(-0.26, 0.26, excess.shape[1])
-        pinned_points(axes, color, markersize=2.4, alpha=0.55)(across.ravel(), excess.ravel())
+        axes.plot(across.ravel(), excess.ravel(), "o", color=color, markersize=2.4, alpha=0.55)
         medians = np.median(excess, axis=1).clip(4e-10)
         name = "linear output" if each.networks[0].targets else "sigmoid output"
         axes.hlines(medians, rows - 0.4 * width, rows + 0.4 * width, color, lw=2, label=name)
@@ -93,7 +92,9 @@ def all_restarts(
     alt="Test errors scattered above and below a dotted zero line, for fourteen values of σ₂. A "
     "line joins the lowest in each column, and sinks below zero as networks are added. The "
     "paper's fourteen results all lie below zero too.",
-    sliders=[Slider("count", "networks to pick from", range(1, 21), 1, allowed=ANY_RESTART)],
+    sliders=[
+        Slider("count", "networks to pick from", range(1, 21), 1, allowed=ANY_RESTART, kind="time")
+    ],
     presets={"As in the paper": {"count": 20}},
     height=3.2,
 )
@@ -118,7 +119,7 @@ def best_of_several(
     _spread_axis(axes, rows, _printed_rows(printed, rows))
     axes.set(ylim=(-reach, 1.3 * reach), ylabel="test error − L*")
     bayes_floor(axes, label="Bayes error")
-    cloud = pinned_points(axes, MUTED, markersize=2.8, alpha=0.55)
+    (cloud,) = axes.plot([], [], "o", color=MUTED, markersize=2.8, alpha=0.55)
     (best,) = axes.plot([], [], "o-", color=VIOLET, linewidth=1.2, label="our best")
     if printed is not None:
         beside = np.add(SIGMA2S, 0.12)
@@ -128,7 +129,7 @@ def best_of_several(
     def update(count: int) -> str:
         chosen = gaps[:, :count]
         count, lowest = chosen.shape[1], chosen.min(axis=1)  # the table may have fewer
-        cloud(np.repeat(rows, count), chosen.ravel())
+        cloud.set_data(np.repeat(rows, count), chosen.ravel())
         best.set_data(rows, lowest)
         return (
             f"The best of {count} seems to beat the Bayes rule in {sum(lowest < 0)} of "
