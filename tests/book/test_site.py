@@ -8,6 +8,8 @@ import pytest
 from contents import HTML
 from playwright.sync_api import expect
 
+from bayesbook.browser import stay_local
+
 
 def visit(page, name):
     path = HTML / "book" / f"{name}.html"
@@ -135,3 +137,18 @@ def test_the_site_and_its_search_work_under_a_sub_path(page):
         finally:
             server.shutdown()
     assert not missing
+
+
+def test_a_request_to_another_host_would_be_refused_and_noticed(browser):
+    handler = partial(SimpleHTTPRequestHandler, directory=HTML)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server, browser.new_page() as tab:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        hosts = ("127.0.0.1", "localhost", "other.localhost")  # all lead to this server
+        addresses = [f"http://{host}:{server.server_port}/_static/mark.svg" for host in hosts]
+        refused = stay_local(tab)
+        try:
+            tab.set_content("".join(f'<img src="{address}">' for address in addresses))
+        finally:
+            server.shutdown()
+        loaded = tab.evaluate("[...document.images].map((image) => image.naturalWidth > 0)")
+    assert loaded == [True, True, False] and refused == addresses[2:]
