@@ -18,26 +18,34 @@ MARK_SAMPLES = """selector => {
     part.toggleAttribute("data-sample", shows && (counts[look] = (counts[look] ?? 0) + 1) <= 3);
   }
 }"""
+RUN = """async ([context, rules, options]) => {
+  axe.reset();
+  axe.configure({ rules });
+  return (await axe.run(context, { resultTypes: ["violations"], ...options })).violations;
+}"""
+CONTRAST_OF_SAMPLES = {"id": "color-contrast", "selector": "[data-sample], [data-sample] *"}
+
+
+def violations(page, context, rules=(), **options):
+    """What axe finds. ``Axe.run`` would send the script each time, and fetch what passed too."""
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(Axe().axe_script)
+    return page.evaluate(RUN, [context, list(rules), {"selectors": False, **options}])
 
 
 def serious_faults(page, selector):
     page.evaluate("window.MathJax?.startup?.promise")
     page.add_style_tag(content="* { transition: none !important }")
-    for theme, width in [("light", 1400), ("dark", 390)]:
+    for theme, width, which in [
+        ("light", 1400, {"runOnly": ["color-contrast"]}),
+        ("dark", 390, {}),
+    ]:
         page.set_viewport_size({"width": width, "height": 900})
         page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
         page.wait_for_timeout(200)
         page.evaluate(EMPTY_DRAWINGS)
         page.evaluate(MARK_SAMPLES, selector)
-        yield from _faults(page, "[data-sample]", runOnly=["color-contrast"])
-    yield from _faults(page, selector, rules={"color-contrast": {"enabled": False}})
-
-
-def _faults(page, selector, **options):
-    found = Axe().run(page, {"include": [selector]}, {"resultTypes": ["violations"], **options})
-    return [
-        (violation["id"], node["html"][:100], node["failureSummary"])
-        for violation in found.response["violations"]
-        for node in violation["nodes"]
-        if violation["impact"] in ("serious", "critical")
-    ]
+        for violation in violations(page, selector, [CONTRAST_OF_SAMPLES], **which):
+            if violation["impact"] in ("serious", "critical"):
+                for node in violation["nodes"]:
+                    yield violation["id"], node["html"][:100], node["failureSummary"]

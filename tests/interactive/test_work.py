@@ -4,7 +4,7 @@ import json
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
+from accessibility import violations
 from page_python import code_in, write
 from playwright.sync_api import expect
 
@@ -215,7 +215,7 @@ def test_axe_finds_nothing_in_work_under_way(first, scheme):
     expect(first.locator(".ace_editor")).to_be_visible()
 
     def faults(*parts):
-        found = Axe().run(first, {"include": list(parts)}).response["violations"]
+        found = violations(first, {"include": list(parts)})
         return [(each["id"], node["html"][:150]) for each in found for node in each["nodes"]]
 
     assert not faults(".exercise", ".prediction", ".reveal", ".progress-opener", ".progress-badge")
