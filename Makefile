@@ -21,13 +21,16 @@ refresh: .venv/installed-for-tests
 types: .venv/installed-for-tests
 	$(BIN)/mypy
 
+# The files of tests are dealt out in order. The short ones come last, so the workers end together.
 test: export OMP_NUM_THREADS = 1
 test: export OPENBLAS_NUM_THREADS = 1
+test: export PYTHONDONTWRITEBYTECODE =
 test: .venv/installed-for-tests
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(MAKE) -j 2 types book
-	$(BIN)/pytest --nbval --nbval-current-env -n auto --maxprocesses 4 --dist loadfile book tests lib README.md
+	$(BIN)/pytest --nbval --nbval-current-env -n auto --maxprocesses 4 --dist loadfile \
+		--no-loadscope-reorder tests book lib README.md
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

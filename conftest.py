@@ -1,5 +1,9 @@
 """Settings for every test, the notebooks included."""
 
+import bayesbook
+
+bayesbook.save_time()
+
 
 def pytest_collectstart(collector):
     """Notebooks store text and answers' keys, so nbval compares those and passes over the rest."""

@@ -12,11 +12,9 @@ from bayesbook.sources import BOOK, ROOT
 STATE = ".bayesbook"
 #: The variable that tells the Sphinx extension to run only the notebooks with this prefix.
 ONLY = "BAYESBOOK_ONLY"
-# jsonschema would spend over a second importing an optional grammar that no notebook needs,
-# and the garbage collector as long again on searching the pages' trees while they are loaded.
-_JUPYTER_BOOK = (
-    "import gc, sys; sys.modules['rfc3987_syntax'] = None; gc.set_threshold(200_000); "
-    "from jupyter_book.cli.main import main; main()"
+#: The Python code that starts Jupyter Book's command.
+JUPYTER_BOOK = (
+    "import bayesbook; bayesbook.save_time(); from jupyter_book.cli.main import main; main()"
 )
 
 
@@ -43,7 +41,7 @@ def build(output: Path, only: str | None = None) -> Path:
         options.append("--all")
     succeeded.unlink(missing_ok=True)
     # With -P, a package in the current folder cannot stand in for ours.
-    command = [sys.executable, "-P", "-c", _JUPYTER_BOOK, "build", str(ROOT), *options]
+    command = [sys.executable, "-P", "-c", JUPYTER_BOOK, "build", str(ROOT), *options]
     if subprocess.run(command, env={**os.environ, ONLY: only or ""}, check=False).returncode:
         raise BookError("The build failed. The first warning or error above says why.")
     succeeded.touch()

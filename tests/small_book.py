@@ -7,7 +7,7 @@ import sys
 
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from bayesbook import notebooks, storage
+from bayesbook import notebooks, site, storage
 from bayesbook.sources import ROOT
 
 FRESH = """\
@@ -93,9 +93,8 @@ def build(folder, **environment):
     for name, cells in PAGES.items():
         notebook = storage.for_storage(new_notebook(cells=cells))
         notebooks.write(notebook, folder / "book" / f"{name}.ipynb")
-    start = "from jupyter_book.cli.main import main; main()"
     return subprocess.run(
-        [sys.executable, "-c", start, "build", str(folder), "-W", "-n"],
+        [sys.executable, "-c", site.JUPYTER_BOOK, "build", str(folder), "-W", "-n"],
         env={**os.environ, "PYTHONPATH": str(ROOT), **environment},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

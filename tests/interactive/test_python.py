@@ -1,6 +1,7 @@
 """Python and its editor on the page."""
 
 import hashlib
+import shutil
 import sys
 import threading
 from functools import partial
@@ -119,7 +120,9 @@ def test_on_a_phone_a_cell_is_edited_and_run(browser, site):
         assert page.evaluate("document.documentElement.scrollWidth") <= 390
 
 
-def test_without_npm_the_build_says_so_and_the_page_offers_the_notebook(page, tmp_path):
+def test_without_npm_the_build_says_so_and_the_page_offers_the_notebook(page, site, tmp_path):
+    fonts = "_static/fonts"  # an empty cache would have them cut again, which is slow
+    shutil.copytree(site / fonts, tmp_path / "_build" / "html" / fonts)
     bare = {runtime.CACHE: str(tmp_path / "cache"), "PATH": str(tmp_path)}
     refused = small_book.build(tmp_path, **bare, CI="true")
     assert refused.returncode and "npm was not found" in refused.stdout
