@@ -359,3 +359,25 @@ def test_a_rule_that_cannot_be_asked_about_a_pole_claims_no_exactness():
     rule = BayesRule([f.Gamma(1e-4, 1), f.Gamma(2e-4, 1)])
     risk = rule.risk_of(BayesRule(rule.classes))
     assert risk.method == "searched" and abs(risk.value - 0.375) < risk.error
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        [f.Gamma(2.5, 1), f.Gamma(2.5, 1.6)],
+        [f.Beta(2, 1), f.Beta(4, 1)],
+        [f.Beta(1, 0.7), f.Beta(1, 1.5)],
+        [f.Multinomial(4, [0.3, 0.7]), f.Multinomial(4, [0.5, 0.5])],
+        [MultivariateNormal(mean, [[2, 1], [1, 1]]) for mean in ([5, 5], [5.5, 4.7])],
+        [Normal(3, 1), Normal(3, 1.7)],
+        [IID(f.Poisson(2), 2), IID(f.Poisson(3), 2)],
+    ],
+    ids=str,
+)
+def test_the_law_of_a_sum_gives_the_error_made_on_whole_samples(pair):
+    rng, size, wrong = np.random.default_rng(0), 20_000, []
+    for truth, distribution in enumerate(pair):
+        x = distribution.sample((size, 3), rng)
+        wrong.append((pair[1].logpdf(x).sum(axis=1) > pair[0].logpdf(x).sum(axis=1)) != truth)
+    risk = exact([IID(d, 3) for d in pair])
+    assert risk == pytest.approx(np.mean(wrong), abs=4 * np.std(wrong) / np.sqrt(2 * size))

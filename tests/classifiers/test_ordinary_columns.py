@@ -126,3 +126,10 @@ def test_sizes_that_would_exhaust_memory():
             model.fit(wide, Y[:100])
         with pytest.raises(ValueError, match="name the cases"):
             model.fit(wide.T[:, :2], np.arange(20_000))
+
+
+@pytest.mark.parametrize("labels", [[0, 1], [1, 2], [False, True], np.int8([0, 1]), [0.0, 1.0]])
+def test_predictions_have_the_labels_own_values_and_type(labels):
+    y = np.repeat(labels, 2)
+    predicted = BayesClassifier().fit([[0], [1], [8], [9]], y).predict([[0], [1], [8], [9]])
+    np.testing.assert_array_equal(predicted, y, strict=True)
