@@ -129,8 +129,9 @@ class AncillaryClassifier(RuleClassifier):
         price = freedom / (freedom - q) * (freedom - 1) / (freedom - q - 1) if q else 1
         remaining = price * (within[:p, :p] - self.slopes_ @ within[p:, :p])
         self.variance_ratio_ = np.maximum(remaining.diagonal() / within.diagonal()[:p], 0)
-        removed = within[:p, :p] - remaining
-        self._gain = partial(expected_gain, self.rule_, removed, counts, self.priors is None)
+        removed, classes = within[:p, :p] - remaining, self.rule_.classes
+        estimated = self.priors is None
+        self._gain = partial(expected_gain, classes, removed, counts, self.priors_, estimated)
         self.z_p_value_ = _wilks_test(z_offsets, within[p:, p:], counts) if q else 1.0
         if self.z_p_value_ < WARNING_LEVEL:
             warnings.warn(

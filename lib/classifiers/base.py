@@ -8,7 +8,6 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from lib.checks import check_size
 from lib.classifiers.inputs import (
-    Codes,
     Columns,
     Labels,
     as_table,
@@ -17,7 +16,7 @@ from lib.classifiers.inputs import (
     naming_places,
 )
 from lib.classifiers.labels import check_not_renumbered, encode_labels, loss_matrix, prior_vector
-from lib.numerics.arrays import Array
+from lib.numerics.arrays import Array, Codes
 
 
 class Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]

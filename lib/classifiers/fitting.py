@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from lib.checks import DataError, check_size, reworded
-from lib.classifiers.inputs import Codes, Column
+from lib.classifiers.inputs import Column
 from lib.families import Categorical, Family, Independent, Multinomial, MultivariateNormal
 from lib.families.fitting import smoothed
 from lib.families.normal import pooled_moments
-from lib.numerics.arrays import Array
+from lib.numerics.arrays import Array, Codes
 from lib.numerics.covariance import check_covariance
 
 NEVER = 1e-12  # the probability, in every class alike, of a category that none has shown

@@ -1,22 +1,20 @@
 """The share of a linear discriminant's excess error that an ancillary variable removes."""
 
+from collections.abc import Sequence
 from itertools import combinations
-from typing import cast
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import special
 from scipy.stats import qmc
 
-from lib.bayes import BayesRule
-from lib.families import MultivariateNormal
-from lib.numerics.arrays import Array
+from lib.numerics.arrays import Array, Codes
 
 _BORDER_POINTS = 2**12  # enough for the third decimal of the gain
 
 
 def expected_gain(
-    rule: BayesRule, removed: Array, counts: NDArray[np.intp], priors_estimated: bool
+    classes: Sequence[Any], removed: Array, counts: Codes, priors: Array, priors_estimated: bool
 ) -> float:
     """One minus the ratio of first-order excess errors; chapter 12 derives the simplest case.
 
@@ -25,7 +23,6 @@ def expected_gain(
     from the covariance and the priors. ``removed`` is the part of one case's covariance that Z
     takes out of a class mean.
     """
-    classes, priors = cast(list[MultivariateNormal], rule.classes), rule.priors
     whitener, present = classes[0].whitener, np.flatnonzero(priors)
     means = np.array([classes[k].mean - classes[0].mean for k in present]) @ whitener.T
     n, counts, log_priors = counts.sum(), counts[present], np.log(priors[present])

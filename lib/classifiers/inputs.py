@@ -11,10 +11,9 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_array
 
 from lib.checks import DataError, Support, as_numbers, check_unmasked, refusal_at
-from lib.numerics.arrays import Array
+from lib.numerics.arrays import Array, Codes
 
 Labels: TypeAlias = NDArray[Any]
-Codes: TypeAlias = NDArray[np.intp]
 Column: TypeAlias = "pd.Series[Any]"
 
 FEW = 20  # distinct values that may well be categories, however few the cases

@@ -10,8 +10,8 @@ from sklearn.utils.validation import column_or_1d
 
 from lib.bayes.checks import checked_losses, checked_priors
 from lib.checks import check_unmasked
-from lib.classifiers.inputs import Codes, Labels
-from lib.numerics.arrays import Array
+from lib.classifiers.inputs import Labels
+from lib.numerics.arrays import Array, Codes
 
 
 def encode_labels(y: Any, name: str = "y") -> tuple[Labels, Codes]:

@@ -14,11 +14,9 @@ from lib.bayes.checks import checked_priors
 from lib.checks import POSITIVE, POSITIVE_COUNTS, as_parameter, as_values, check_size
 from lib.families import GeometricBrownianMotion, Support
 from lib.learning.perceptron_rule import perceptron_rule
-from lib.numerics.arrays import Array, Seed
+from lib.numerics.arrays import Array, Codes, Seed
 
 __all__ = ["DriftProblem", "LearningCurves", "first_exit", "learning_curves", "wald_test"]
-
-Classes = NDArray[np.int64]
 
 STEPS = Support(1, 1_000_000, discrete=True)  # each is a turn of a loop in Python
 BLOCK = 64  # observations drawn at a time for each undecided path
@@ -68,7 +66,7 @@ class DriftProblem:
         r"""The error of that cut, :math:`\Phi(-\theta_0 \sqrt T / \sigma)` for equal priors."""
         return float(self._error_at(self.bayes_cut))
 
-    def sample(self, size: int | tuple[int, ...], rng: Seed = None) -> tuple[Array, Classes]:
+    def sample(self, size: int | tuple[int, ...], rng: Seed = None) -> tuple[Array, Codes]:
         """Draw end prices, and the class of each."""
         rng = np.random.default_rng(rng)
         driftless = GeometricBrownianMotion(0, self.horizon, self.volatility).sample(size, rng)
@@ -176,7 +174,7 @@ def running_drift(times: Array, prices: Array) -> tuple[Array, Array]:
     return np.cumsum(changes) / elapsed, np.sqrt(np.cumsum(changes**2)) / elapsed
 
 
-def first_exit(evidence: ArrayLike, bound: float) -> tuple[Classes, NDArray[np.intp]]:
+def first_exit(evidence: ArrayLike, bound: float) -> tuple[Codes, NDArray[np.intp]]:
     """Find where each row of running log likelihood ratios first leaves (-bound, bound).
 
     Returns the decisions (0 above, 1 below, -1 if the row never leaves) and the index of the last
@@ -206,7 +204,7 @@ def wald_test(
     rng: Seed = None,
     *,
     volatility: float = 1.0,
-) -> tuple[Classes, Array]:
+) -> tuple[Codes, Array]:
     r"""Simulate Wald's sequential test of the drift :math:`+\theta_0` against :math:`-\theta_0`.
 
     Each path is observed every ``interval`` until, with :math:`\alpha` the level,

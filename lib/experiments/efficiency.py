@@ -49,8 +49,13 @@ def linear_excess(weights: Array, bias: float, distance: float) -> float:
     >>> round(linear_excess(np.array([0.0, 1.0]), 0, distance=2), 6)  # a coin toss
     0.341345
     """
-    margins = (weights[0] * distance / 2 + np.array([bias, -bias])) / np.linalg.norm(weights)
-    return float(ndtr(-margins).mean() - ndtr(-distance / 2))
+    return float(linear_error(np.asarray(weights), bias, distance) - ndtr(-distance / 2))
+
+
+def linear_error(weights: Array, bias: Array | float, distance: float) -> Array:
+    r"""The mean of :math:`\Phi(-(w_1 \Delta/2 \pm w_0) / \|w\|)`, for a rule or a stack of them."""
+    margins = weights[..., 0] * distance / 2 + np.array([bias, -bias])
+    return np.asarray(ndtr(-margins / np.linalg.norm(weights, axis=-1)).mean(axis=0))
 
 
 def simulate_efficiency(

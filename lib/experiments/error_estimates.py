@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import ndtr
 
 from lib.checks import POSITIVE_COUNTS, as_parameter, check_size
+from lib.experiments.efficiency import linear_error
 from lib.families.normal import linear_discriminant
 from lib.numerics.arrays import Array, Seed
 
@@ -37,8 +38,7 @@ def error_estimates(size: int, columns: int, sets: int = 400, rng: Seed = 0) -> 
 
     The classes are equally likely and :math:`N(\pm e_1, I)`, so only the first column matters.
     Each supplies half of the cases, and the first any odd one. A rule that names class 1
-    when :math:`w \cdot (x - c) \ge 0`
-    has the true error
+    when :math:`w \cdot (x - c) \ge 0` has the true error
 
     .. math:: \tfrac12 \Phi\Bigl(\frac{w \cdot c - w_1}{\|w\|}\Bigr)
               + \tfrac12 \Phi\Bigl(\frac{-w \cdot c - w_1}{\|w\|}\Bigr),
@@ -63,8 +63,7 @@ def error_estimates(size: int, columns: int, sets: int = 400, rng: Seed = 0) -> 
     weights, bias = linear_discriminant(first, second)
     gap = first.mean(axis=1) - second.mean(axis=1)
 
-    margins = weights[:, 0] * DISTANCE / 2 + sides * bias
-    true = ndtr(-margins / np.linalg.norm(weights, axis=1)).mean(axis=0)
+    true = linear_error(weights, bias, DISTANCE)
     cases = np.concatenate([first, second], axis=1)
     called_first = np.vecdot(cases, weights[:, None]) + bias[:, None] >= 0
     return ErrorEstimates(

@@ -9,7 +9,6 @@ import warnings
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
@@ -19,14 +18,13 @@ from lib.families import IID, Normal, Poisson
 from lib.learning.examples import as_cases, as_two_classes
 from lib.learning.logistic import fit_neuron
 from lib.learning.summing import train_summing_network
-from lib.numerics.arrays import Array, Seed
+from lib.numerics.arrays import Array, Codes, Seed
 
 __all__ = ["dense_network", "excess_risk", "neuron_on_statistic", "plug_in", "summing_network"]
 
-Labels = NDArray[np.intp]
-Model = type[Normal] | type[Poisson]
+AssumedFamily = type[Normal] | type[Poisson]
 LogOdds = Callable[[Array], Array]
-Learner = Callable[[Array, Labels], LogOdds]
+Learner = Callable[[Array, Codes], LogOdds]
 
 REPLICATES = Support(2, 100_000, discrete=True)  # a standard error needs two
 
@@ -35,7 +33,7 @@ STEPS = 25  # of L-BFGS, for both networks
 DENSE_UNITS = 16
 
 
-def plug_in(x: Array, labels: Labels, family: Model = Normal) -> LogOdds:
+def plug_in(x: Array, labels: Codes, family: AssumedFamily = Normal) -> LogOdds:
     """Fit ``family`` and the prior of each class by maximum likelihood, and use Bayes's rule.
 
     Examples
@@ -50,7 +48,7 @@ def plug_in(x: Array, labels: Labels, family: Model = Normal) -> LogOdds:
     return lambda cases: -np.diff(rule.log_posterior(cases))[:, 0]
 
 
-def neuron_on_statistic(x: Array, labels: Labels, family: Model = Normal) -> LogOdds:
+def neuron_on_statistic(x: Array, labels: Codes, family: AssumedFamily = Normal) -> LogOdds:
     """Take the statistic :math:`T` from ``family``, and learn only the output neuron's weights.
 
     Examples
@@ -64,7 +62,7 @@ def neuron_on_statistic(x: Array, labels: Labels, family: Model = Normal) -> Log
     return lambda cases: neuron.activation(statistic(cases))
 
 
-def summing_network(x: Array, labels: Labels, rng: Seed = None) -> LogOdds:
+def summing_network(x: Array, labels: Codes, rng: Seed = None) -> LogOdds:
     """Train two subnetworks of three units, summed over the observations, and an output layer.
 
     Examples
@@ -78,7 +76,7 @@ def summing_network(x: Array, labels: Labels, rng: Seed = None) -> LogOdds:
 
 
 def dense_network(
-    x: Array, labels: Labels, penalty: float, units: int = DENSE_UNITS, rng: Seed = None
+    x: Array, labels: Codes, penalty: float, units: int = DENSE_UNITS, rng: Seed = None
 ) -> LogOdds:
     r"""Train scikit-learn's network of ReLU ``units``, each connected to all n observations.
 

@@ -12,7 +12,7 @@ from math import prod
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
 from lib.bayes import BayesRule
@@ -20,7 +20,7 @@ from lib.checks import POSITIVE, POSITIVE_COUNTS, as_parameter, as_values, check
 from lib.families import Normal
 from lib.learning.backprop import train
 from lib.learning.subnetworks import BETA, Networks
-from lib.numerics.arrays import Array, Seed
+from lib.numerics.arrays import Array, Codes, Seed
 
 __all__ = [
     "NormalTable",
@@ -57,7 +57,7 @@ def training_set(
     rng: Seed = None,
     teacher: Teacher = "bayes",
     priors: ArrayLike = EVEN,
-) -> tuple[Array, NDArray[np.intp]]:
+) -> tuple[Array, Codes]:
     """Draw observations from the mixture of the two classes, and label them.
 
     Parameters
@@ -319,7 +319,7 @@ def _rows(sigma2s: Sequence[float] | Array) -> Array:
     return rows
 
 
-def _boundaries(networks: Networks, sigma2: float) -> tuple[NDArray[np.intp], list[Array]]:
+def _boundaries(networks: Networks, sigma2: float) -> tuple[Codes, list[Array]]:
     """Each network's decision at the far left, and the points at which its decision changes."""
     limit = 9 * max(1.0, as_parameter(sigma2, POSITIVE, "sigma2"))  # under 1e-18 lies beyond
     owner, position = networks.boundaries(limit)

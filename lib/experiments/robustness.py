@@ -11,10 +11,10 @@ from scipy.special import expit, log_expit, ndtri
 
 from lib.checks import MAX_WORK, Support, as_parameter, as_values, check_size
 from lib.experiments import learners
-from lib.experiments.learners import REPLICATES, Labels, LogOdds, Model
+from lib.experiments.learners import REPLICATES, AssumedFamily, LogOdds
 from lib.families import Normal, Poisson
 from lib.learning.examples import as_cases, as_two_classes
-from lib.numerics.arrays import Array, Seed
+from lib.numerics.arrays import Array, Codes, Seed
 
 __all__ = ["World", "count_study", "stress_test"]
 
@@ -23,7 +23,7 @@ MEAN = float(-ndtri(0.1) / np.sqrt(OBSERVATIONS))  # a Bayes error of 0.1 when n
 GLITCH = Normal(0, 10)
 TEST_CASES = 1000
 FLOOR_CASES = 40_000
-COUNTS = Support(0, 10_000, discrete=True)  # a curve is drawn through every count to the largest
+DRAWN_COUNTS = Support(0, 10_000, discrete=True)  # a curve is drawn through every one
 VOTE_GRID = np.linspace(-12, 12, 97)
 
 # The levels of each fault, from none to gross.
@@ -54,7 +54,7 @@ class World:
         for name, level in vars(self).items():
             as_parameter(level, Support(0, 1, closed=True), name)
 
-    def sample(self, size: int, rng: Seed = None) -> tuple[Array, Labels]:
+    def sample(self, size: int, rng: Seed = None) -> tuple[Array, Codes]:
         """Draw cases from the two classes in turn. Return them with their labels as recorded."""
         check_size(size * OBSERVATIONS)
         rng = np.random.default_rng(rng)
@@ -135,7 +135,7 @@ def count_study(
     replicates = as_parameter(replicates, REPLICATES, "replicates")
     check_size(replicates * sum(sizes), MAX_WORK)
     x = as_cases(counts, columns=1)
-    COUNTS.check(x[:, 0], "counts")
+    DRAWN_COUNTS.check(x[:, 0], "counts")
     classes = as_two_classes(labels, len(x))
     rng = np.random.default_rng(rng)
     grid = np.arange(x.max() + 1)[:, None]
@@ -156,7 +156,9 @@ def count_study(
     return table.assign(probability=pd.Series(medians, table.index))
 
 
-def _train(x: Array, labels: Labels, family: Model, rng: np.random.Generator) -> dict[str, LogOdds]:
+def _train(
+    x: Array, labels: Codes, family: AssumedFamily, rng: np.random.Generator
+) -> dict[str, LogOdds]:
     """Train the three learners on the same cases."""
     return {
         "plug-in rule": learners.plug_in(x, labels, family),

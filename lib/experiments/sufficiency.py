@@ -11,9 +11,9 @@ from scipy.special import chdtr, chdtrc, ndtri
 
 from lib.checks import MAX_WORK, POSITIVE_COUNTS, Support, as_parameter, check_size
 from lib.experiments import learners
-from lib.experiments.learners import REPLICATES, Labels, Learner
+from lib.experiments.learners import REPLICATES, Learner
 from lib.families import Normal
-from lib.numerics.arrays import Array, Seed
+from lib.numerics.arrays import Array, Codes, Seed
 
 __all__ = ["Problem", "examples_needed", "learning_curve", "learning_curves", "spread_error"]
 
@@ -75,7 +75,7 @@ class Problem:
         sd = brentq(lambda sd: spread_error(sd, n) - bayes_error, 1 + 1e-9, 1e4)
         return cls((Normal(0, 1), Normal(0, sd)), n, 0.15)
 
-    def sample(self, size: int, rng: Seed = None) -> tuple[Array, Labels]:
+    def sample(self, size: int, rng: Seed = None) -> tuple[Array, Codes]:
         """Draw ``size`` cases, from the two classes in turn, and return them with their labels."""
         check_size(size * self.n)
         rng = np.random.default_rng(rng)

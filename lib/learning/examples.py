@@ -1,10 +1,10 @@
 """Checks on labelled examples, for the learners that take a table of cases."""
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from lib.checks import as_values, check_unmasked
-from lib.numerics.arrays import Array
+from lib.numerics.arrays import Array, Codes
 
 
 def as_cases(x: ArrayLike, columns: int | None = None) -> Array:
@@ -21,7 +21,7 @@ def as_cases(x: ArrayLike, columns: int | None = None) -> Array:
     return cases
 
 
-def as_labels(labels: ArrayLike, cases: int) -> NDArray[np.intp]:
+def as_labels(labels: ArrayLike, cases: int) -> Codes:
     """Return one class number a case, having checked that classes 0, 1, ... all occur."""
     check_unmasked(labels, "labels")
     given = np.asarray(labels)
@@ -38,7 +38,7 @@ def as_labels(labels: ArrayLike, cases: int) -> NDArray[np.intp]:
     return given.astype(np.intp)
 
 
-def as_two_classes(labels: ArrayLike, cases: int) -> NDArray[np.intp]:
+def as_two_classes(labels: ArrayLike, cases: int) -> Codes:
     """Return :func:`as_labels`, having checked that there are just two classes."""
     classes = as_labels(labels, cases)
     if classes.max() > 1:

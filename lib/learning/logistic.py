@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 from lib.checks import NON_NEGATIVE, as_parameter
 from lib.learning.examples import as_cases, as_two_classes
 from lib.numerics.arrays import Array
-from lib.numerics.likelihood import Likelihood
+from lib.numerics.likelihood import LogisticLikelihood
 
 __all__ = ["LearnedNeuron", "SeparationWarning", "fit_neuron"]
 
@@ -80,7 +80,7 @@ def fit_neuron(inputs: ArrayLike, labels: ArrayLike, penalty: float = 0.0) -> Le
 
     # Newton's method: with p the probabilities of the true labels, add to w the solution of
     # Σ p (1 - p) s sᵀ step = Σ (1 - p) y s. Outliers and offsets call for other coordinates.
-    likelihood = Likelihood(s, y)
+    likelihood = LogisticLikelihood(s, y)
     if likelihood.separated and penalty == 0:
         warnings.warn(
             "a plane separates the two classes, so no maximum-likelihood weights exist and the "

@@ -21,11 +21,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.special import expit
 
 from lib.checks import POSITIVE, Support, as_parameter, as_values
-from lib.numerics.arrays import Array, Seed, blocks
+from lib.numerics.arrays import Array, Codes, Seed, blocks
 
 __all__ = ["Networks"]
 
@@ -166,11 +166,11 @@ class Networks:
         total: Array = (self.weight[..., None] * self.subnetworks(x)).sum(axis=1)
         return total + self.bias[:, None]
 
-    def decide(self, x: ArrayLike) -> NDArray[np.intp]:
+    def decide(self, x: ArrayLike) -> Codes:
         r"""Return class 0 where :math:`\rho \ge 0` and class 1 elsewhere."""
         return (self.response(x) < 0).astype(np.intp)
 
-    def boundaries(self, limit: float) -> tuple[NDArray[np.intp], Array]:
+    def boundaries(self, limit: float) -> tuple[Codes, Array]:
         r"""Find where each network's decision changes between ``-limit`` and ``limit``.
 
         Intervals are halved for as long as they might hold a zero of :math:`\rho`. Every neuron

@@ -15,13 +15,13 @@ The number of weights does not depend on :math:`n`.
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 from scipy.special import softmax
 
 from lib.checks import COUNTS, NON_NEGATIVE, POSITIVE_COUNTS, as_parameter, as_values, check_size
 from lib.learning.examples import as_cases, as_labels
-from lib.numerics.arrays import Array, Seed
+from lib.numerics.arrays import Array, Codes, Seed
 from lib.numerics.likelihood import median_and_spread
 
 __all__ = ["SummingNetwork", "train_summing_network"]
@@ -63,7 +63,7 @@ class SummingNetwork:
         """Return the network's class probabilities, the softmax of its scores."""
         return softmax(self.scores(x), axis=1)
 
-    def decide(self, x: ArrayLike) -> NDArray[np.intp]:
+    def decide(self, x: ArrayLike) -> Codes:
         """Return the class with the highest score; the first one in a tie."""
         return np.asarray(self.scores(x).argmax(axis=1))
 

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[np.float64]
+Codes: TypeAlias = NDArray[np.intp]  # classes, actions or categories, counted from 0
 Seed: TypeAlias = int | np.random.Generator | None
 
 BLOCK_VALUES = 2**16  # as many as stay in the processor's cache

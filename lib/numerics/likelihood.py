@@ -14,7 +14,7 @@ TOO_UNEVEN = (
 )
 
 
-class Likelihood:
+class LogisticLikelihood:
     """The likelihood of labels ``y`` = ±1 given ``inputs``, safe from outliers, offsets and units.
 
     It is held as rows y (s, 1), with each input measured from where the classes meet.
