@@ -437,6 +437,7 @@ def chord_and_rate(left: Axes, right: Axes) -> Update:
     (exact,) = right.plot([], [], label="Bayes error", **FLOOR)
     right.legend(loc="lower left")
     (reached,) = right.plot([], [], "o", color=INK, markerfacecolor=PAPER, markersize=6)
+    further = np.array([1, 3, 8, 20, 50, 100, 200])  # few, since these errors are slow to find
     longer = second_scale(right.xaxis, 0, 200)
 
     @lru_cache(maxsize=1024)
@@ -445,7 +446,7 @@ def chord_and_rate(left: Axes, right: Axes) -> Update:
 
     @lru_cache(maxsize=1)  # a move of s changes none of this
     def show_classes(mu2: float, sigma2: float) -> Array:
-        worn, counts = Normal(mu2, sigma2), sizes * (2 if mu2 else 1)
+        worn, counts = Normal(mu2, sigma2), further if mu2 else sizes
         psi = np.array([worn.psi(t * _SOUND.natural + (1 - t) * worn.natural) for t in shares])
         curve.set_data(shares, psi)
         chord.set_data([0, 1], psi[[0, -1]])
@@ -456,7 +457,7 @@ def chord_and_rate(left: Axes, right: Axes) -> Update:
     def update(mu2: float, sigma2: float, s: float) -> str:
         top, place = float(show_classes(mu2, sigma2) @ [1 - s, s]), longer(mu2 != 0)
         exponent = chernoff(_SOUND, Normal(mu2, sigma2), s=s).exponent
-        counts = sizes * (2 if mu2 else 1)
+        counts = further if mu2 else sizes
         gap.set_data([s, s], [top - exponent, top])
         label.set_position((min(s, 0.88), np.clip(top + 0.04 + max(s - 0.88, 0), 0.92, 1.87)))
         bound.set_data(place(counts), np.exp(-counts * exponent) / 2)

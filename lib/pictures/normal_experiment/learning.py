@@ -48,9 +48,10 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 def _lessons(
     stops: tuple[int, ...], settings: dict[str, Any]
 ) -> Callable[[float, int], tuple[Networks, tuple[int, ...], Array]]:
-    """Return ``after(sigma2, epochs)``: the network, the stops on the way, and the risk at each.
+    """Return ``after(sigma2, epochs)``: a network at each stop, the stops so far, and their risks.
 
-    The sliders' positions are trained together beforehand, and any other state on demand.
+    The networks may go on past ``epochs``. The sliders' positions are trained together beforehand,
+    and any other state on demand.
     """
     history = lru_cache(lambda rows, stages: normal_history(rows, stages, **{"rng": 0, **settings}))
 
@@ -58,7 +59,7 @@ def _lessons(
         stages = (*(stop for stop in stops if stop < epochs), epochs)
         rows = SIGMA2S if sigma2 in SIGMA2S and epochs in stops else (sigma2,)
         table, row = history(rows, stops if epochs in stops else stages), rows.index(sigma2)
-        return table.networks[row][len(stages) - 1], stages, table.risk[row, : len(stages)]
+        return table.networks[row], stages, table.risk[row, : len(stages)]
 
     return after
 
@@ -116,6 +117,8 @@ def watch_it_learn(left: Axes, right: Axes, **settings: Any) -> Update:
     (path,) = right.plot([], [], color=VIOLET)
     (now,) = right.plot([], [], "o", color=VIOLET, markersize=7)
 
+    all_boundaries = lru_cache(32)(Networks.boundaries)  # one search serves all of a row's stops
+
     @lru_cache(maxsize=32)
     def aim(worn: str, sigma2: float) -> tuple[Any, ...]:
         """What is drawn of the Bayes rule, which is the same at every epoch."""
@@ -124,8 +127,10 @@ def watch_it_learn(left: Axes, right: Axes, **settings: Any) -> Update:
         return rule.boundaries(), rule.risk().value, verdicts, *_decisions(rule)
 
     def update(worn: str, epochs: int, sigma2: float) -> str:
-        net, stages, risk = after[worn](sigma2, epochs)
-        (cuts, least, verdicts, x, decision), crossings = aim(worn, sigma2), net.boundaries(5)[1]
+        networks, stages, risk = after[worn](sigma2, epochs)
+        owners, boundaries = all_boundaries(networks, 5)
+        net, crossings = networks[len(stages) - 1], boundaries[owners == len(stages) - 1]
+        cuts, least, verdicts, x, decision = aim(worn, sigma2)
         band(x, np.where(decision, -25, 33), -25)
         for name, named in zip(names, verdicts, strict=True):
             name.set(text=_names(sigma2)[named], color=(BLUE, ORANGE)[named])
@@ -269,7 +274,8 @@ def two_teachers(left: Axes, right: Axes, **settings: Any) -> Update:
         targets[0].set_data(*_decisions(rule))
         targets[1].set_data(VIEW, rule.posterior(VIEW)[:, 1])
         for output, after in zip(outputs, lessons, strict=True):
-            net, _, risk = after(sigma2, epochs)
+            networks, stages, risk = after(sigma2, epochs)
+            net = networks[len(stages) - 1]
             first, second = net.targets or (0, 1)
             output.set_data(VIEW, (net.output(VIEW)[0] - first) / (second - first))
             excess.append(max(risk[-1] - rule.risk().value, 0))
