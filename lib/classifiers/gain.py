@@ -24,7 +24,7 @@ def expected_gain(
     takes out of a class mean.
     """
     whitener, present = classes[0].whitener, np.flatnonzero(priors)
-    means = np.array([classes[k].mean - classes[0].mean for k in present]) @ whitener.T
+    means = np.array([classes[k].mean - classes[0].mean for k in present.tolist()]) @ whitener.T
     n, counts, log_priors = counts.sum(), counts[present], np.log(priors[present])
     removed = whitener @ removed @ whitener.T
 
