@@ -135,8 +135,8 @@ def _in_words(fault: str, level: float) -> str:
     "Three learners in a faulty world",
     caption="The first panel shows mean error, with bands of one standard error, above the faulty "
     "world's own Bayes error. Above each severity stands its share of faults, or its degrees of "
-    "freedom ν. The second shows the vote that a typical trained rule gives one reading, beside "
-    "the Bayes rule's (thin). Only the network can learn to ignore a wild reading.",
+    "freedom ν. The second panel shows the vote that a typical trained rule gives one reading, "
+    "beside the Bayes rule's (thin). Only the network can learn to ignore a wild reading.",
     alt="First panel: error against the severity of the fault. With glitches or heavy tails the "
     "plug-in rule and the neuron climb far above the dotted Bayes error and the network stays "
     "near it. The readout gives the errors under each fault. Second panel: the true vote rises "
@@ -219,7 +219,7 @@ def faulty_worlds(left: Axes, right: Axes, table: pd.DataFrame | None = None) ->
             votes[name].set_data(VOTE_GRID, here["vote"])
             errors.append(f"{name} {here['floor'] + here['excess']:.2f}")
         floor.set_data(places, curve["floor"])
-        cursor.set_data([severity] * 2, [0.08, 0.55])
+        cursor.set_data([severity] * 2, [0.09, 0.55])
         truth.set_data(VOTE_GRID, World(**{key: level}).vote(VOTE_GRID))
         return f"{note}Errors: {', '.join(errors)}; Bayes rule {here['floor']:.2f}."
 

@@ -67,9 +67,9 @@ def fainter_evidence(left: Axes, right: Axes, bayes_error: float = BAYES_ERROR) 
     ns = np.geomspace(1, 1000, 40)
     size_axis(right, [1, 10, 100, 1000], "n")
     log_axis(right.yaxis, [1, 10, 100, 1000, 10000])
-    right.set(ylim=(1.2, 25000), ylabel="values to fit")
+    right.set(ylim=(1, 25000), ylabel="values to fit")
     counts = [DENSE_UNITS * (ns + 2) + 1, 24 + 0 * ns, 3 + 0 * ns, 4 + 0 * ns]
-    places = [(1.15, 700), (35, 31), (35, 1.55), (35, 5.3)]
+    places = [(1.15, 700), (35, 31), (35, 1.45), (35, 5.3)]
     for name, count, place in zip(PLANS, counts, places, strict=True):
         right.plot(ns, count, **smooth_style(name))
         right.text(*place, name, color=STYLES[name]["color"], fontsize=9)

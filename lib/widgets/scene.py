@@ -50,7 +50,7 @@ class Scene:
         size = (_WIDE if panels == 1 else _NARROW, height)
         self.view_box = f"0 0 {size[0] * 72 * UNITS:.0f} {size[1] * 72 * UNITS:.0f}"
         self._renderer = FragmentRenderer(size[0] * 72, size[1] * 72)
-        self._drawn: dict[Artist, _Layer] = {}
+        self.drawn: dict[Artist, _Layer] = {}  #: the layers of the last frame
         with themed():
             self.figures = [Figure(size, dpi=72, layout="constrained") for _ in range(panels)]
             self._update = draw(*(figure.add_subplot() for figure in self.figures))
@@ -60,7 +60,8 @@ class Scene:
                 FigureCanvasAgg(figure)
                 figure.get_layout_engine().execute(figure)  # type: ignore[union-attr]
                 figure.set_layout_engine("none")
-            self.redraw()
+                figure.draw(self._renderer)  # which places the titles, and the axes of fixed aspect
+            self._renderer.take()
         self._limits = self._current_limits()
 
     def frame(self, values: Mapping[str, Value]) -> Frame:
@@ -74,15 +75,17 @@ class Scene:
         with themed():
             yield from (self._frame(values, seen) for values in states)
 
-    def redraw(self) -> list[str]:
-        """Each panel drawn whole by matplotlib, reusing nothing."""
+    def redraw(self, values: Mapping[str, Value] | None = None) -> list[str]:
+        """Each panel drawn whole by matplotlib, reusing nothing, as it is or at given values."""
         panels = []
         with themed():
+            if values and self._update:
+                self._update(**values)
             for figure in self.figures:
                 figure.draw(self._renderer)
                 whole = self._renderer.take()
                 panels.append(whole.svg(whole.labels) + "".join(map(self._marks, _layers(figure))))
-        self._drawn = {}  # drawing has lowered the flags that tell which layers are out of date
+        self.drawn = {}  # drawing has lowered the flags that tell which layers are out of date
         return panels
 
     def on_page(self, panel: int, points: ArrayLike) -> NDArray[np.int64]:
@@ -94,9 +97,9 @@ class Scene:
         if self._current_limits() != self._limits:
             raise ValueError("An update moved the axes. Fix both limits before returning it.")
         artists = [_layers(figure) for figure in self.figures]
-        self._drawn = {artist: self._layer(artist, seen) for panel in artists for artist in panel}
+        self.drawn = {artist: self._layer(artist, seen) for panel in artists for artist in panel}
         frame = Frame([], readout, [])
-        for layers in ([self._drawn[artist] for artist in panel] for panel in artists):
+        for layers in ([self.drawn[artist] for artist in panel] for panel in artists):
             labels = [label for fragment, _ in layers for label in fragment.labels]
             arrowheads = "".join([marks for _, marks in layers])
             frame.panels.append([*(fragment.svg(labels) for fragment, _ in layers), arrowheads])
@@ -104,8 +107,8 @@ class Scene:
         return frame
 
     def _layer(self, artist: Artist, seen: dict[Hashable, _Layer]) -> _Layer:
-        if artist in self._drawn and not artist.stale:
-            return self._drawn[artist]
+        if artist in self.drawn and not artist.stale:
+            return self.drawn[artist]
         if (key := look(artist)) is None or key not in seen:
             artist.draw(self._renderer)
             seen[key] = self._renderer.take(), self._marks(artist)

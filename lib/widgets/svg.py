@@ -27,6 +27,7 @@ _FAR = 1e6  # points; keeps a curve that shoots off the axes within a browser's 
 _NEAR = 30  # points; text that starts further from its panel would lie over the page
 _COMMANDS = {int(Path.LINETO): ("l", 1), int(Path.CURVE3): ("q", 2), int(Path.CURVE4): ("c", 3)}
 _CURVES = [Path.CURVE3, Path.CURVE4]
+_AS_ZEROS = str.maketrans("123456789", "0" * 9)  # digits are equally wide, so measure one
 _ANCHORS = {"left": ("start", 0.0), "center": ("middle", 0.5), "right": ("end", 1.0)}
 
 
@@ -89,7 +90,7 @@ class FragmentRenderer(RendererBase):
     def get_text_width_height_descent(
         self, s: str, prop: FontProperties, ismath: Any
     ) -> tuple[float, float, float]:
-        return self._size_of(s, prop.copy(), ismath)
+        return self._size_of(s if ismath else s.translate(_AS_ZEROS), prop.copy(), ismath)
 
     def flipy(self) -> bool:
         return False

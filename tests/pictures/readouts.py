@@ -9,12 +9,12 @@ from unicodedata import normalize
 import pytest
 
 CHECKED = set()
-_NUMBER = re.compile(r"(?<![\w.])(-?\d+(?:,\d{3})*(?:\.(\d+))?)(?: × 10([⁻⁰¹²³⁴-⁹]+))?(%?)")
+NUMBER = re.compile(r"(?<![\w.])(-?\d+(?:,\d{3})*(?:\.(\d+))?)(?: × 10([⁻⁰¹²³⁴-⁹]+))?(%?)")
 
 
 def printed_numbers(text):
     """Each number in a sentence, with half a unit of its last digit."""
-    for digits, decimals, power, percent in _NUMBER.findall(text.replace("−", "-")):
+    for digits, decimals, power, percent in NUMBER.findall(text.replace("−", "-")):
         scale = 10.0 ** int(normalize("NFKC", power).replace("−", "-") or 0) / (
             100 if percent else 1
         )

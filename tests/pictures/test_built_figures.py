@@ -4,7 +4,7 @@ import re
 
 import pytest
 from contents import CHAPTERS, HTML
-from faults import label_faults
+from faults_of_labels import label_faults
 
 
 @pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda path: path.stem)
@@ -16,4 +16,4 @@ def test_no_label_is_lost_crowded_or_struck_through(chapter):
         _, *parts = re.split(r'<svg viewBox="([^"]*)"', figure)
         assert parts
         for view_box, panel in zip(parts[::2], parts[1::2], strict=True):
-            assert not label_faults(panel, view_box), name
+            assert not [*label_faults([panel], view_box)], name

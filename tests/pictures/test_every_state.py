@@ -1,86 +1,86 @@
-"""In no state does anything leave a picture unmarked, or spoil a label."""
+"""What every explorer must do. Each is made once, and each of its states drawn once."""
 
-import matplotlib.pyplot as plt
+import random
+import re
+from itertools import product
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from catalogue import EXPLORERS, name
-from faults import arrow_tips, describe, faults
-
-from lib.widgets import Slider, explorer, scene, svg
-
-PLACES = [-np.inf, -3, 0.5, 4]
+from faults import describe, faults
+from faults_of_readouts import slips
+from readouts import printed_numbers
 
 
-@pytest.mark.parametrize("show", EXPLORERS, ids=name)
-def test_every_state_is_free_of_faults(show):
-    assert not describe(faults(show()))
-
-
-@explorer("Strays", caption="", alt="", sliders=[Slider("at", "at", PLACES, 0.5)])
-def strays(axes, kind):
-    axes.set(xlim=(0, 1), ylim=(0, 1))
-    (line,) = axes.plot([], [], "o" if kind == "point" else "-")
-    bar, cloud = axes.bar([0.2], [0], 0.1)[0], axes.scatter([], [])
-    label = axes.text(
-        0.5, 0.5, "a label", ha="center", va="center", rotation=30 * (kind == "turned")
+@pytest.fixture(scope="module", params=EXPLORERS, ids=name)
+def explorer(request):
+    picture, frames = request.param(), []
+    found = faults(picture, frames)
+    sizes = [len(slider.values) for slider in picture.definition.sliders]
+    return SimpleNamespace(
+        at=picture.at,
+        scene=picture.scene,
+        definition=picture.definition,
+        faults=found,
+        frames=dict(zip(np.ndindex(*sizes), frames, strict=True)),
     )
-    label.set_visible(kind in ("label", "turned", "lost", "crowded"))
-    axes.text(0.5, 0.5, "another", visible=kind == "crowded")
-
-    def update(at):
-        x, finite = np.linspace(0, 1, 21), max(at, -5)
-        if kind == "point":
-            line.set_data([0.5], [at])
-        elif kind == "cloud":
-            cloud.set_offsets([[finite, 0.3], [0.5, 0.5]])
-        elif kind == "curve":
-            line.set_data(x, 0.27 + finite * x**2)
-        elif kind == "bar":
-            bar.set_height(max(at, 0))
-        elif kind == "lost":
-            label.set_x(1.02 if at > 1 else 0.5)
-            label.set_horizontalalignment("left")
-        else:
-            line.set_data([at, at], [0, 1])
-        return "A readout."
-
-    return update
 
 
-@pytest.mark.parametrize(
-    ("kind", "fault", "places"),
-    [
-        ("point", "a point leaves the axes unmarked", [-np.inf, -3, 4]),
-        ("cloud", "a point leaves the axes unmarked", [-np.inf, -3, 4]),
-        ("curve", "a curve leaves the axes unmarked", [-np.inf, -3, 4]),
-        ("upright", "a whole line leaves the axes unmarked", [-np.inf, -3, 4]),
-        ("bar", "a bar leaves the axes unmarked", [4]),
-        ("label", "a line strikes through 'a label'", [0.5]),
-        ("turned", "a line strikes through 'a label'", [0.5]),
-    ],
-)
-def test_a_fault_is_prevented_and_would_be_found(kind, fault, places, monkeypatch):
-    assert not faults(strays(kind))
-    monkeypatch.setattr(scene, "mark_edges", lambda *_: None)
-    monkeypatch.setattr(svg, "with_gaps", lambda *_: None)
-    assert faults(strays(kind))[fault] == [{"at": at} for at in places]
+def drawing(explorer, positions):
+    return ["".join(layers) for layers in explorer.frames[tuple(positions)].panels]
 
 
-def test_labels_that_are_lost_or_crowded_are_found():
-    assert faults(strays("lost")) == {"'a label' leaves its panel": [{"at": 4}]}
-    assert "'a label' overlaps 'another'" in faults(strays("crowded"))
+def test_every_state_is_free_of_faults(explorer):
+    assert not describe(explorer.faults)
 
 
-@pytest.mark.parametrize("kind", ["point", "cloud", "curve", "upright", "bar"])
-def test_what_is_in_view_has_no_arrowhead(kind):
-    assert not len(arrow_tips(strays(kind).scene.frame({"at": 0.5}).panels[0][-1]))
+def test_each_slider_changes_the_picture(explorer):
+    """At the start or at a preset: a teacher makes no difference while its share is zero."""
+
+    def changes(k, at, ends):
+        low, high = (drawing(explorer, [*at[:k], end, *at[k + 1 :]]) for end in ends)
+        return low != high
+
+    for k, slider in enumerate(explorer.definition.sliders):
+        ends, states = (0, len(slider.values) - 1), explorer.definition.buttons.values()
+        assert any(changes(k, at, ends) for at in states), slider.name
 
 
-def test_a_saved_file_has_the_gaps_and_the_arrowheads(tmp_path):
-    def rows_with_colour(at):
-        strays("label").at(at=at).save(tmp_path / "saved.png")
-        coloured = np.ptp(plt.imread(tmp_path / "saved.png")[..., :3], axis=-1) > 0.2
-        return np.flatnonzero(coloured.any(axis=1)) * 72 / 300  # in points
+def test_a_full_redraw_by_another_route_is_the_same_at_every_corner_and_preset(explorer):
+    definition = explorer.definition
+    corners = product(*((len(slider.values) - 1, 0) for slider in definition.sliders))
+    for at in dict.fromkeys([*corners, *map(tuple, definition.buttons.values())]):
+        assert explorer.scene.redraw(definition.values(at)) == drawing(explorer, at), at
 
-    assert 9 < np.diff(rows_with_colour(0.5)).max() < 16  # a gap a little higher than the label
-    assert 5 < np.ptp(rows_with_colour(4)) < 9  # the width of an arrowhead
+
+def test_a_slider_that_is_dragged_along_an_axis_reads_as_that_axis_does(explorer):
+    explorer.scene.frame(explorer.definition.start)
+    for slider in explorer.definition.sliders:
+        for panel, direction in slider.drag.items():
+            axis = getattr(explorer.scene.figures[panel].axes[0], f"{direction}axis")
+            places = axis.get_majorticklocs()
+            labels = axis.get_major_formatter().format_ticks(places)
+            numbers = [number for label in labels for number, _ in printed_numbers(label)]
+            assert len(places) > 1 and numbers == pytest.approx(places), slider.name
+            assert ("%" in labels[0]) == ("%" in slider.labels[0]), slider.name
+
+
+def test_any_step_of_a_fine_slider_is_drawn(explorer):
+    rng = random.Random(0)
+    for _ in range(3):
+        state = {each.name: rng.choice(each.fine_values()) for each in explorer.definition.sliders}
+        assert not slips(explorer.at(**state).readout), state
+
+
+def test_a_typed_value_is_drawn_or_refused_in_a_sentence(explorer):
+    for slider in (each for each in explorer.definition.sliders if each.numbers):
+        low, high = min(slider.numbers), max(slider.numbers)
+        typed = np.array([0, 1, -1, 1e-9, 1e9, 1e300, low / 2, low - 1, 2 * high], dtype=float)
+        for value in typed[slider.allowed.contains(typed)]:
+            try:
+                readout = explorer.at(**{slider.name: value}).readout
+            except ValueError as refusal:
+                assert re.fullmatch(r"[^\n\[]+\.", str(refusal)), (slider.name, value)
+            else:
+                assert not re.search(r"\b(nan|inf)\b", readout), (slider.name, value)

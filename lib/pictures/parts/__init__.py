@@ -1,6 +1,6 @@
 """Pieces that the pictures of several chapters share."""
 
-from lib.pictures.parts.marks import bayes_floor, bundle, curve_with_band, pinned_points, shading
+from lib.pictures.parts.marks import bayes_floor, bundle, curve_with_band, shading
 from lib.pictures.parts.networks import network
 from lib.pictures.parts.numbers import signed, small
 from lib.pictures.parts.outlines import clipped, refined, stretches
@@ -21,7 +21,6 @@ __all__ = [
     "moving_ruler",
     "network",
     "no_y_axis",
-    "pinned_points",
     "refined",
     "shading",
     "signed",

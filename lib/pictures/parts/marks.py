@@ -1,4 +1,4 @@
-"""Lines, points and areas that an explorer can move."""
+"""Lines and areas that an explorer can move."""
 
 from collections.abc import Callable
 from typing import Any
@@ -30,13 +30,6 @@ def bundle(axes: Axes, **style: Any) -> Callable[[ArrayLike, ArrayLike], None]:
         line.set_data(*(np.c_[each, np.full(len(each), np.nan)].ravel() for each in rows))
 
     return move
-
-
-def pinned_points(axes: Axes, color: str, **style: Any) -> Callable[[ArrayLike, ArrayLike], None]:
-    """Add points, and return ``move(x, y)``. Any beyond the axes become arrowheads at the edge."""
-    style.setdefault("marker", "o")
-    (points,) = axes.plot([], [], color=color, linestyle="", **style)
-    return lambda x, y: points.set_data(*np.atleast_1d(*np.broadcast_arrays(x, y)))
 
 
 def shading(axes: Axes, color: str, alpha: float = 0.22) -> Callable[..., None]:
