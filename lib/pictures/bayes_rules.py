@@ -108,9 +108,8 @@ def choose_a_threshold(left: Axes, right: Axes, ill_mean: float = 2) -> Update:
         alarms.set_bounds(threshold - 0.15, 0, 0.3, alarm)
         misses.set_bounds(threshold - 0.15, alarm, 0.3, miss)
         top.set_data([threshold], [alarm + miss])
-        return (
-            f"False alarms {alarm:.2%}, misses {miss:.2%}. Your threshold errs {alarm + miss:.2%}."
-        )
+        shown = [small(chance, ".2%") for chance in (alarm, miss, alarm + miss)]
+        return f"False alarms {shown[0]}, misses {shown[1]}. Your threshold errs {shown[2]}."
 
     return update
 

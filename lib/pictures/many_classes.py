@@ -357,6 +357,11 @@ def curved_regions(axes: Axes) -> Update:
     return update
 
 
+def _merits(losses: Array) -> Array:
+    """Minus the log of each action's expected loss, across the plane."""
+    return -np.log(BayesRule(_FEVERS.classes, losses=losses).expected_losses(_GRID))
+
+
 def _cheapest(posteriors: Array, losses: Array, action: int) -> Array:
     """The corners of the part of a polygon of posteriors where ``action`` costs least."""
     for other in losses.T:
@@ -402,8 +407,7 @@ def wrong_champion(triangle: Axes, plane: Axes) -> Update:
     weights = _duel_weights()
     _duel_lines(plane, weights)
     paint, mark = _painter(plane, CLASS_COLORS), _painter(plane, [VIOLET], alpha=0.4, edge=0)
-    posteriors = _FEVERS.posterior(_GRID)
-    champion = _leads(np.log(posteriors))[0]
+    champion = _leads(_FEVERS.log_posterior(_GRID))[0]
     stars = [
         axes.plot([], [], "*", color=INK, markersize=11, markeredgecolor=PAPER, zorder=4)[0]
         for axes in (triangle, plane)
@@ -417,7 +421,7 @@ def wrong_champion(triangle: Axes, plane: Axes) -> Update:
         for action, dart in enumerate(darts, 1):
             disputed = _cheapest(virus_wins, losses, action)
             dart.set_xy(disputed @ _CORNERS if len(disputed) else _CORNERS[:1])
-        lead = _leads(-np.log(posteriors @ losses))[0]
+        lead = _leads(_merits(losses))[0]
         # The bacteria part at x₁ = 0. Their own leads are too slight to give clean outlines.
         paint([lead, np.minimum(-lead, -_GRID[..., 0]), np.minimum(-lead, _GRID[..., 0])])
         mark([np.minimum(champion, -lead)])
@@ -462,7 +466,6 @@ def referral_band(plane: Axes, curve: Axes) -> Update:
         plane.text(*place, name, color=color, ha="center", fontsize=9)
     band = plane.text(0, -0.15, "", ha="center", va="center", fontsize=9)
     paint = _painter(plane, [*CLASS_COLORS, MUTED])
-    posteriors = _FEVERS.posterior(_GRID)
     shares = referral_shares(_FEVERS)
     referred, wrong = shares(_REFERRAL_COSTS)
     curve.set(xlim=(-0.02, 1), ylim=(0, 0.26), xlabel="share referred", ylabel="share misjudged")
@@ -473,10 +476,11 @@ def referral_band(plane: Axes, curve: Axes) -> Update:
 
     def update(cost: float) -> str:
         losses = np.column_stack([1 - np.eye(3), np.full(3, cost)])
-        paint(_leads(-np.log(posteriors @ losses)))
+        paint(_leads(_merits(losses)))
         band.set_text("refer" if cost <= 0.4 else "")  # a narrower band has no room for the word
         sent, missed = shares(cost)
         dot.set_data([sent], [missed])
-        return f"Of all patients, {sent:.0%} are referred and {missed:.1%} are misjudged."
+        some = "under 1%" if 0 < sent < 0.005 else f"{sent:.0%}"  # the grid gives no more digits
+        return f"Of all patients, {some} are referred and {missed:.1%} are misjudged."
 
     return update

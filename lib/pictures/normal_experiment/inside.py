@@ -21,6 +21,7 @@ from lib.pictures.normal_experiment.common import (
     VIEW,
     priors_of,
 )
+from lib.pictures.parts import small
 from lib.widgets import Slider, Update, explorer, figure
 from lib.widgets.theme import FAINT, GOLD, MUTED, ROSE, TEAL, VIOLET
 
@@ -107,7 +108,7 @@ def every_restart(axes: Axes, table: NormalTable | None = None) -> Update:
         remark = f"The last restart is number {restarts}. " if restart > restarts else ""
         return (
             f"{remark}Curved shares: {first:.2f} for ρ₁ and {second:.2f} for ρ₂. "
-            f"Excess risk {source.excess_risk[row, column]:.6f}."
+            f"Excess risk {small(source.excess_risk[row, column], '.6f')}."
         )
 
     return update

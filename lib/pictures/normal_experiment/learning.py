@@ -278,7 +278,7 @@ def two_teachers(left: Axes, right: Axes, **settings: Any) -> Update:
             net = networks[len(stages) - 1]
             first, second = net.targets or (0, 1)
             output.set_data(VIEW, (net.output(VIEW)[0] - first) / (second - first))
-            excess.append(max(risk[-1] - rule.risk().value, 0))
-        return f"Excess risk: {excess[0]:.6f} from Bayes labels, {excess[1]:.6f} from true classes."
+            excess.append(small(max(risk[-1] - rule.risk().value, 0), ".6f"))
+        return f"Excess risk: {excess[0]} from Bayes labels, {excess[1]} from true classes."
 
     return update
