@@ -418,6 +418,7 @@ def tumour_threshold(
         for k in 0, 1:
             wrong[k].set_data(*points[errs & (ill == k)].T)
         return (
+            f"The threshold is {signed(threshold)}. "
             f"Misses: {errs[ill].sum()} of {ill.sum()}. False alarms: {errs[~ill].sum()} "
             f"of {(~ill).sum()}. The estimated risk is {small(risks[-1], '.3f')} a patient."
         )

@@ -94,8 +94,10 @@ def _of_line(line: Points, low: Points, high: Points) -> Iterator[Arrows]:
 def _mostly_aside(segments: Points, low: Points, high: Points) -> bool:
     """Whether most of a curve's rise and fall is beyond one side. A flat tail has none."""
     rises = np.abs(np.diff(segments[..., 1].clip(low[1], high[1]))).ravel()
-    sides = [(-np.inf, (low[0] - _SLACK, np.inf)), ((high[0] + _SLACK, -np.inf), np.inf)]
-    spans = [span_in_box(segments, *side) for side in sides]
+    spans = [
+        span_in_box(segments, -np.inf, (low[0] - _SLACK, np.inf)),
+        span_in_box(segments, (high[0] + _SLACK, -np.inf), np.inf),
+    ]
     return any(rises @ (leaves - enters).clip(0) > rises.sum() / 2 for enters, leaves in spans)
 
 

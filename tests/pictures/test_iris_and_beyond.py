@@ -75,6 +75,13 @@ def test_the_sheaves_are_the_boundaries_of_lda_and_of_least_squares(space, size,
     assert_allclose(*densities)
 
 
+def test_a_perfect_z_removes_the_shift_and_leaves_a_tilt():
+    _, right = panels(pictures.shift_and_tilt().at(along=1, across=1, space="ten dimensions"))
+    bottoms, tops, _ = np.reshape(right.lines[2].get_xdata(), (20, 3)).T
+    assert_allclose(bottoms + tops, 0, atol=1e-9)
+    assert tops.std() > 0.1
+
+
 def test_the_valley_is_exact_and_its_bars_span_two_standard_errors():
     run = paired_simulation(IRIS, 4, 500, 1, rng=0)
     (axes,) = panels(pictures.slope_valley(IRIS, {1: run}, n=4))

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from artists import areas, assert_at, assert_on, lines, panels, size, words
+from reader_runs import run_with
 from readouts import checks_readout
 from scipy.integrate import quad
 from scipy.optimize import fsolve
@@ -158,3 +159,8 @@ def test_every_thread_runs_through_its_values_to_the_mean(picture):
     if picture is pictures.the_whole_book:
         text = " ".join(words(axes))
         assert all(f"{value:.2f}" in text for value in (cut, new.mean(), cut - new.mean()))
+
+
+def test_the_chapter_prices_a_teacher_with_no_noise_at_infinity():
+    table = run_with("16", rho=0, n=100, M=10, replicates=20)["table"]
+    assert table.loc["exact teacher with Z"].tolist() == [np.inf, np.inf, 0]

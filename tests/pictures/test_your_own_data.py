@@ -109,12 +109,13 @@ def test_tumour_threshold(share, miss):
     evidence, ill = tumours()
     alarm = miss * share * np.exp(evidence) > 1 - share
     misses, false = np.sum(ill & ~alarm), np.sum(alarm & ~ill)
-    return [misses, 71, false, 119, miss * share * misses / 71 + (1 - share) * false / 119]
+    risk = miss * share * misses / 71 + (1 - share) * false / 119
+    return [np.log((1 - share) / share / miss), misses, 71, false, 119, risk]
 
 
 def test_the_default_tumours_are_the_chapters():
     picture = pictures.tumour_threshold().at(share=0.02)
-    assert picture.readout.startswith("Misses: 30 of 71. False alarms: 0 of 119.")
+    assert "Misses: 30 of 71. False alarms: 0 of 119." in picture.readout
 
 
 @pytest.mark.parametrize(("share", "miss"), [(0.02, 1), (0.1, 4), (0.3, 20)])
