@@ -27,6 +27,7 @@ from lib.pictures.parts import (
     log_axis,
     refined,
     shading,
+    signed,
     small,
 )
 from lib.pictures.parts.second_scale import second_scale
@@ -142,8 +143,9 @@ def paths_and_last_prices(left: Axes, right: Axes, problem: DriftProblem = _PAPE
         sides = ("left", "right") if best <= 0 else ("right", "left")  # the names face apart
         start.set(x=(0.1 if best <= 0 else -0.1) * reach, ha=sides[0])
         name.set(x=best, ha=sides[1], visible=-10 * reach < best < 4.2 * reach)
+        price = small(np.exp(best), ".2f") if best < np.log(1000) else signed(np.exp(best), ".1e")
         return (
-            f"The cut at the price {small(np.exp(best), '.2f')} errs "
+            f"The cut at the price {price} errs "
             f"{small(shown.bayes_error, '.1%')} of the time. A cut at the starting price errs "
             f"{small(float(shown.error([1, -1])), '.1%')}."
         )
@@ -474,7 +476,8 @@ def stopping_early(left: Axes, right: Axes, problem: DriftProblem = _PAPER) -> U
         evidence = 2 * (drift / problem.drift * times / unit + noise)
         verdicts, last = first_exit(evidence, bound)
         evidence = evidence.clip(-bound, bound)
-        paths(times, np.where(times <= times[last, None], evidence, np.nan))
+        going = times <= times[last, None]
+        paths(np.where(going, times, np.nan), np.where(going, evidence, np.nan))
         ends.set_data(times[last[verdicts >= 0]], bound * (1 - 2 * verdicts[verdicts >= 0]))
         for line, word, side in zip(bounds, words, (1, -1), strict=True):
             line.set_ydata([side * bound] * 2)

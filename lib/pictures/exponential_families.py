@@ -159,8 +159,8 @@ def family_album(axes: Axes) -> Update:
     "Solving the likelihood equation",
     caption="The likelihood peaks where the model's mean equals the observed one. With no faults, "
     "or with nothing but faults, the two never meet and there is no peak.",
-    alt="First panel: an S-shaped curve, the mean of a Bernoulli observation against theta, and a "
-    "horizontal line at the observed share. Second panel: the log likelihood, a hill with its top "
+    alt="First panel: an S-shaped curve, the mean count in ten parts against theta, and a "
+    "horizontal line at the observed count. Second panel: the log likelihood, a hill with its top "
     "where the line meets the curve, or a slope that only levels off when the share is zero or "
     "one.",
     sliders=[
@@ -179,13 +179,11 @@ def family_album(axes: Axes) -> Update:
 def match_the_mean(left: Axes, right: Axes) -> Update:
     """The maximum-likelihood estimate of a Bernoulli natural parameter, where there is one."""
     thetas = np.linspace(-5, 5, 101)
-    left.set(xlim=(-5, 5), ylim=(-0.6, 11.2), xlabel="θ", ylabel="mean of T")
-    # The panel's heights are faults in ten, so that the observed line can be dragged.
-    left.set_yticks(range(0, 11, 2), [f"{faults / 10:.1f}" for faults in range(0, 11, 2)])
+    left.set(xlim=(-5, 5), ylim=(-0.6, 11.2), xlabel="θ", ylabel="mean of T, for ten parts")
     members = [families.Bernoulli(rate) for rate in special.expit(thetas)]
     sound, faulty = np.transpose([member.logpdf([0, 1]) for member in members])
     left.plot(thetas, [10 * member.mean_statistic[0] for member in members], color=VIOLET)
-    left.text(1.0, 5.3, "ψ′(θ)", color=VIOLET)
+    left.text(1.0, 5.3, "10 ψ′(θ)", color=VIOLET)
     level = left.axhline(0, color=GOLD, linestyle="--", linewidth=1.2)
     label = left.text(0, 0, "observed", color=GOLD, va="bottom")
     right.set(xlim=(-5, 5), ylim=(-16, 1), xlabel="θ", ylabel="log likelihood")

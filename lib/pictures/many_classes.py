@@ -434,8 +434,10 @@ def wrong_champion(triangle: Axes, plane: Axes) -> Update:
         for line, place in zip(stars, (patient @ _CORNERS, markers), strict=True):
             line.set_data(place[:, None])
         virus, bacterium, _ = patient @ show_regions(cost)
+        remark = " The violet area is gone, or too thin to see." * (0.9 < cost <= 1)
         return (
             f"At the star, naming the virus costs {virus:.3f} and naming A costs {bacterium:.3f}."
+            f"{remark}"
         )
 
     return update

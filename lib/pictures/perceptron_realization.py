@@ -99,7 +99,10 @@ def _half_planes(axes: Axes) -> Callable[[Array], None]:
     """Return ``cut((a, b, c))``, which draws at + bu + c = 0 and tints the two sides."""
     (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
     corners = np.array([(left, bottom, 1), (right, bottom, 1), (right, top, 1), (left, top, 1)])
-    sides = [Polygon([(0, 0)], fc=color, ec="none", alpha=0.09) for color in (BLUE, ORANGE)]
+    sides = [
+        Polygon([(0, 0)], fc=color, ec="none", alpha=0.09, gid="scenery")
+        for color in (BLUE, ORANGE)
+    ]
     for side in sides:
         axes.add_artist(side)
     (line,) = axes.plot([], [], color=INK, linewidth=2.2, zorder=3)
@@ -111,7 +114,13 @@ def _half_planes(axes: Axes) -> Callable[[Array], None]:
         for side, outline in zip(sides, outlines, strict=True):
             side.set_xy(outline if len(outline) else corners[:1, :2])
         shared = (outlines[0][:, None] == outlines[1]).all(axis=2).any(axis=1)
-        line.set_data(*outlines[0][shared].T)
+        ends = outlines[0][shared]
+        if not len(ends) and (length := np.hypot(*weights[:2])):
+            # The line misses the view. A short piece near a corner, clear of labels, marks it.
+            normal, corner = weights[:2] / length, corners[2] - (0.05 * (right - left), 0, 0)
+            nearest = corner[:2] - corner @ weights / length * normal
+            ends = nearest + np.outer([-0.4, 0.4], [normal[1], -normal[0]])
+        line.set_data(*ends.T)
 
     return cut
 
@@ -173,7 +182,8 @@ def weights_by_hand(left: Axes, right: Axes) -> Update:
         show_densities(rule, regions)
         show_activation(w1 * _X - w2 * _X**2 + 1, regions)
         error = rule.risk_of(regions).value
-        return f"Your neuron errs {error:.1%} of the time. The Bayes error is {least:.1%}."
+        who = "Your neuron" if len(regions) > 1 else "With no boundary, your neuron"
+        return f"{who} errs {error:.1%} of the time. The Bayes error is {least:.1%}."
 
     return update
 
@@ -292,7 +302,8 @@ def four_views(densities: Axes, diagram: Axes, plane: Axes, activation: Axes) ->
         risers(cuts[:, None], np.column_stack([-(cuts**2), np.full(len(cuts), 5)]))
         meetings.set_data(cuts, -(cuts**2))
         show_activation(neuron.activation(_X), regions)
-        return f"{_advice(regions)} The Bayes error is {rule.risk_of(regions).value:.3f}."
+        remark = "" if line[:2].any() else "The classes are the same, so there is no line. "
+        return f"{remark}{_advice(regions)} The Bayes error is {rule.risk_of(regions).value:.3f}."
 
     return update
 

@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 from artists import areas, assert_at, assert_on, lines, panels, size, words
-from numbering import as_numbered
 from numpy import log
 from readouts import checks_readout
 from scipy import special, stats
@@ -106,9 +105,9 @@ def test_match_the_mean(faults):
 
 def test_the_likelihood_peaks_where_the_means_match():
     left, right = panels(pictures.match_the_mean(), faults=8)
-    assert_on(as_numbered(left, lines(left, VIOLET)[0]), special.expit)
-    assert_on(as_numbered(left, lines(left, GOLD)[0]), lambda theta: 0.8)
-    assert_at(lines(left, GOLD)[1][1:], [log(4), 8])  # where the slider is dragged to
+    assert_on(lines(left, VIOLET)[0], lambda theta: 10 * special.expit(theta))
+    assert_on(lines(left, GOLD)[0], lambda theta: 8)
+    assert_at(lines(left, GOLD)[1][1:], [log(4), 8])
     assert_on(
         lines(right, VIOLET)[0], lambda t: log(special.expit(t) ** 8 * special.expit(-t) ** 2)
     )
