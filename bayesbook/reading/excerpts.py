@@ -16,6 +16,7 @@ _WITHHELD = {
     *("headerlink", "viewcode-link", "notebook-links", "difficulty", "tag_imports"),
 }
 _BLOCKS = ["p", "figcaption", "pre", "tr"]
+_NUMBERS = ["caption-number", "figure-number", "eqno"]
 _HEADINGS = ["h1", "h2", "h3", "h4"]
 
 
@@ -55,15 +56,36 @@ def _sections(article: Tag) -> list[dict[str, Any]]:
         elif tag.name == "dt" and tag.has_attr("id") and "sig" in tag["class"]:
             sections[id(home)] = _section(tag["id"], str(tag["id"]).removeprefix("lib."))
         elif tag.name in _BLOCKS and not tag.find_parent("tr"):
-            owner = next((sections[id(up)] for up in tag.parents if id(up) in sections), None)
+            owner = _owner(tag, sections)
             if owner and (words := _words(tag)):
                 owner["code" if tag.name == "pre" else "text"].append(words)
                 owner["bold"] += [_words(bold) for bold in tag.find_all("strong")]
+    for number in article.find_all("span", class_=_NUMBERS):
+        if owner := _owner(number, sections):
+            owner["numbered"].append(_numbered(number))
     return list(sections.values())
 
 
+def _owner(tag: Tag, sections: dict[int, dict[str, Any]]) -> dict[str, Any] | None:
+    return next((sections[id(up)] for up in tag.parents if id(up) in sections), None)
+
+
+def _numbered(number: Tag) -> dict[str, object]:
+    """The statement, exercise, figure or equation that has this number, and how it begins."""
+    whole, line, label = number.find_parent(id=True), number.parent, _words(number)
+    assert whole is not None and line is not None
+    rest = _words(line).removeprefix(label).strip()
+    if "eqno" in number["class"]:
+        label, title, text = f"Equation {label}", "", rf"\({rest[2:-2]}\)"
+    elif bold := line.find("b"):
+        title, text = _words(bold).rstrip("."), rest.removeprefix(_words(bold)).strip()
+    else:
+        title, text = rest[1:-1], " ".join(map(_words, whole.find_all("p")[1:2]))
+    return {"id": whole["id"], "label": label, "title": title, "text": text}
+
+
 def _section(anchor: object, title: str) -> dict[str, Any]:
-    return {"id": anchor, "title": title, "text": [], "code": [], "bold": []}
+    return {"id": anchor, "title": title, "text": [], "code": [], "bold": [], "numbered": []}
 
 
 def _is_a_term(section: Tag) -> bool:

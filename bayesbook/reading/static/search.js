@@ -1,6 +1,7 @@
 "use strict";
 
-// The search page. Every result is a section, and BOOK_SECTIONS holds their text (excerpts.py).
+// The search page. A result is a section or a numbered part of one, and
+// BOOK_SECTIONS holds their text (excerpts.py).
 {
   const FORMULA = /(\\\(.*?\\\))/;
   const SMALL_WORDS = new Set("a an and are for how in is of on s the to what why".split(" "));
@@ -45,6 +46,42 @@
     return new Set(same.length ? same : [...vocabulary].filter((other) => other.startsWith(word)));
   }
 
+  // How many letters must be added, dropped or changed to turn one word into the other.
+  function slips(one, other) {
+    let row = [...Array(other.length + 1).keys()];
+    for (const letter of one) {
+      const above = row;
+      row = [above[0] + 1];
+      [...other].forEach((each, k) => row.push(Math.min(above[k] + (each !== letter), above[k + 1] + 1, row[k] + 1)));
+    }
+    return row.at(-1);
+  }
+
+  // What may be meant by a word that the book lacks: a term's initials, two words, or a near spelling.
+  function meantBy(word) {
+    if (formsOf(word).size || /\d/.test(word) || word.length < 3) return [word];
+    const term = sections.find((s) => s.defined && s.titleWords.map((each) => each[0]).join("") === word);
+    const halves = [...word].map((_, k) => [word.slice(0, k), word.slice(k)])
+      .find((pair) => pair.every((half) => half.length > 2 && vocabulary.has(half)));
+    const near = [1, 2].filter((most) => word.length > 3 * most + 1)
+      .map((most) => [...vocabulary].find((other) => other[0] === word[0] && slips(word, other) <= most));
+    return term?.titleWords ?? halves ?? [near.find(Boolean) ?? word];
+  }
+
+  // The statements, exercises, figures and equations that the words name, by number or by title.
+  function numbered(name) {
+    return sections.flatMap((section) => section.numbered.flatMap(({ id, label, title, text }) => {
+      const [kind, number] = label.split(" ");
+      const names = [label, number, title, `${title} ${kind}`, `${label} ${title}`].filter((_, k) => title || k < 2);
+      if (!names.some((each) => nameOf(each) === name)) return [];
+      const heading = title ? `${label} (${title})` : label;
+      const address = new URL(`#${id}`, section.address).href;
+      const block = { text, words: prose(text) };
+      const part = { chapter: section.chapter, title: heading, titleWords: prose(heading), address, blocks: [] };
+      return { section: part, block, score: kind === "Exercise" ? 20 : 70 };
+    }));
+  }
+
   function judge(section, forms, name) {
     const held = (words) => forms.filter((form) => words.some((word) => form.has(word))).length;
     const inOrder = (words) => words.some((_, at) => forms.every((form, k) => form.has(words[at + k])));
@@ -62,8 +99,18 @@
     return { section, block, score: isName && !isCalledSo ? score / 4 : score };
   }
 
+  // The query as typed or, if that finds nothing, as it may have been meant.
   function searchBook(query) {
-    const words = telling(wordsOf(query));
+    const typed = wordsOf(query);
+    const asTyped = resultsFor(typed);
+    if (asTyped.results.length) return asTyped;
+    const guesses = [typed.flatMap(meantBy), [typed.join("")]];
+    const found = guesses.map((guess) => ({ ...resultsFor(guess), guess }));
+    return found.find(({ results }) => results.length) ?? asTyped;
+  }
+
+  function resultsFor(typed) {
+    const words = telling(typed.filter(Boolean));
     if (!words.length) return { results: [] };
     const forms = words.map(formsOf);
     const name = words.map(stem).join(" ");
@@ -71,7 +118,7 @@
     // A term of the glossary gives way to the section that defines it, and lifts that section.
     for (const entry of sections.filter((section) => section.defined && found.get(section))) {
       const term = nameOf(entry.title);
-      const isSpelledSo = wordsOf(entry.title).join() === wordsOf(query).join();
+      const isSpelledSo = wordsOf(entry.title).join() === typed.join();
       const lift = 100 * isSpelledSo + 100 * (term === name) + 50 * `${term} `.startsWith(`${name} `);
       const home = lift && homeOf(entry);
       if (!home) continue;
@@ -80,7 +127,7 @@
       found.delete(entry);
     }
     const rank = (result) => result.score + (result.lift ?? 0);
-    const results = [...found.values()].filter(Boolean).sort((a, b) => rank(b) - rank(a));
+    const results = [...found.values(), ...numbered(name)].filter(Boolean).sort((a, b) => rank(b) - rank(a));
     return { results, wanted: new Set(forms.flatMap((form) => [...form])) };
   }
 
@@ -123,16 +170,16 @@
       made.append(element("p", "result-definition", term, ...withFormulas(entry.text.join(" "))));
     }
     if (block?.isCode) made.append(element("p", "", element("code", "", block.text.trim())));
-    else if (block) made.append(element("p", "", ...withFormulas(stretch(block.text, wanted))));
+    else if (block?.text) made.append(element("p", "", ...withFormulas(stretch(block.text, wanted))));
     markWords(made, wanted, ".math, .result-chapter, .result-definition");
     return made;
   }
 
   function answer(query) {
-    const { results, wanted } = searchBook(query);
+    const { results, wanted, guess } = searchBook(query);
     const list = document.getElementById("search-results");
     list.replaceChildren(...results.map((result) => item(result, wanted)));
-    const count = `${results.length} section${results.length === 1 ? "" : "s"}`;
+    const count = `${results.length} result${results.length === 1 ? "" : "s"}${guess ? ` for “${guess.join(" ")}”` : ""}`;
     const advice = `No section has all of “${query}”. Try fewer words.`;
     document.getElementById("search-count").textContent = query.trim() && (results.length ? count : advice);
     typesetInside(list);
