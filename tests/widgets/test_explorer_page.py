@@ -14,8 +14,9 @@ from lib.widgets.theme import BLUE
 
 WORDS = {"caption": "The answer is here.", "alt": "A dot."}
 THEOREM = (
-    '<details><summary>More</summary><div class="proof theorem admonition">'
-    '<p class="admonition-title">Theorem 1</p><p>Dots move.</p></div></details>'
+    '<details><summary>More</summary><div class="proof theorem admonition" id="theorem">'
+    '<p class="admonition-title">Theorem 1</p><p>Dots move.</p>'
+    '<a href="other.html">Elsewhere</a></div></details>'
 )
 
 
@@ -280,6 +281,19 @@ def test_present_steps_through_explorers_and_folded_theorems_and_returns(tab):
     assert button.bounding_box() == pytest.approx(place, abs=1)
     assert tab.locator("body > #dot, details > .theorem, body > #clock").count() == 3
     expect(readout(tab, "clock")).to_have_text("t is 1")
+
+
+def test_a_reload_returns_to_the_slide_and_closing_clears_the_address(tab):
+    press(tab, "Present")
+    tab.keyboard.press("PageDown")
+    tab.get_by_role("link", name="Elsewhere").click()  # which must not end the lecture
+    for slide, title in (("theorem", "Theorem 1"), ("clock", "A clock")):
+        assert settings(tab) == {"present": slide}
+        tab.reload()
+        expect(tab.get_by_role("dialog").get_by_role("heading")).to_have_text(title)
+        tab.keyboard.press("PageDown")
+    tab.keyboard.press("Escape")
+    tab.wait_for_function("!location.search")
 
 
 def test_jupyter_has_the_same_kinds_of_control():

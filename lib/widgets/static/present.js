@@ -19,6 +19,14 @@ const STAGE_KEYS = {
   r: "readout", R: "readout", Escape: "close",
 };
 
+// The address names the slide, as ?present=name, so that a reload or a bookmark comes back to it.
+function addressSlide(slide) {
+  const url = new URL(location);
+  if (slide) url.searchParams.set("present", slide.id);
+  else url.searchParams.delete("present");
+  history.replaceState(history.state, "", url);
+}
+
 function present(first) {
   const slides = [...document.querySelectorAll(SLIDES)];
   const dialog = Object.assign(document.createElement("dialog"), { className: "presenting", innerHTML: STAGE });
@@ -63,6 +71,7 @@ function present(first) {
     button("readout").disabled = !slide.matches(".explorer");
     showReadout(false);
     title.focus();
+    addressSlide(slide);
   }
 
   const actions = {
@@ -71,10 +80,14 @@ function present(first) {
     readout: () => showReadout(!stage.matches(".with-readout")),
     close: () => dialog.close(),
   };
-  dialog.addEventListener("click", ({ target }) => actions[target.dataset.do]?.());
+  dialog.addEventListener("click", (event) => {
+    if (event.target.closest(".proof a")) event.preventDefault(); // it may preview, but not lead away
+    actions[event.target.dataset.do]?.();
+  });
   // On the window, since a click on the drawing leaves no element of the dialog in focus.
   const listening = new AbortController();
   addEventListener("keydown", (event) => {
+    if (event.target.closest("dialog:not(.presenting)")) return; // such as the search
     const movesSlider = event.key.startsWith("Arrow") && event.target.matches("input");
     const action = !(movesSlider || event.ctrlKey || event.metaKey || event.altKey) && STAGE_KEYS[event.key];
     if (!action) return;
@@ -87,11 +100,12 @@ function present(first) {
   stage.addEventListener("fullscreenchange", () => document.fullscreenElement || dialog.close());
   dialog.addEventListener("close", async () => {
     listening.abort();
+    addressSlide(undefined);
     document.documentElement.classList.remove("on-stage");
     standIn.replaceWith(slides[at]);
     if (document.fullscreenElement) await document.exitFullscreen();
     dialog.remove();
-    first.querySelector(".explorer-present").focus({ preventScroll: true });
+    first.querySelector(".explorer-present")?.focus({ preventScroll: true });
     scrollBy({ top: first.getBoundingClientRect().top - top, behavior: "instant" });
   });
 
@@ -104,4 +118,11 @@ function present(first) {
 
 document.addEventListener("click", (event) => {
   if (event.target.matches?.(".explorer-present")) present(event.target.closest(".explorer"));
+});
+
+addEventListener("load", () => {
+  const asked = document.getElementById(new URLSearchParams(location.search).get("present"));
+  if (!asked?.matches(SLIDES)) return;
+  asked.scrollIntoView({ behavior: "instant" }); // which is where closing will leave the reader
+  present(asked);
 });
