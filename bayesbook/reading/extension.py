@@ -98,6 +98,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("build-finished", write_indexes)
     for sheet in ("fonts/fonts", "frame", "book", "reference", "lookup"):
         app.add_css_file(f"{sheet}.css", priority=900)
-    for script in ("book", "downloads", "formulas", "previews", "words"):
+    for script in ("book", "downloads", "formulas", "place", "previews", "words"):
         app.add_js_file(f"{script}.js", priority=520)  # after the scripts that fold predictions
     return {"parallel_read_safe": True, "parallel_write_safe": True}

@@ -1,7 +1,14 @@
-"""Reading the built book from files: its type, numbers, previews, search, phone and paper."""
+"""Reading the built book from files: its type, numbers, previews, search, phone and paper.
 
+Opening a page is slow, so tests share a tab of one chapter, and one of the search, where they can.
+"""
+
+import base64
+import gzip
 import json
 import re
+from functools import cache
+from html import unescape
 
 import pytest
 from contents import CHAPTERS, HTML, PAGES
@@ -13,9 +20,11 @@ from bayesbook.browser import stay_local
 from bayesbook.pdf import print_book
 from bayesbook.prose import outline
 
+CHAPTER = "02-sufficient-statistics"
+WIDE = {"width": 1400, "height": 900}
 PHONE = {"width": 390, "height": 800}
 SETTLED = """async () => {
-  await MathJax.startup.promise;
+  await MathJax.startup?.promise;
   await document.fonts.ready;
   await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
 }"""
@@ -25,36 +34,109 @@ IN_VIEW = """selector => [...document.querySelectorAll(selector)].some((element)
 })"""
 
 
+in_both = pytest.mark.parametrize("engine", ["chromium", "firefox"])
+
+
+@pytest.fixture
+def engine():
+    return "chromium"
+
+
+@pytest.fixture(scope="module")
+def chromium_tabs(browser):
+    faults = []
+
+    def new_tab():
+        tab = browser.new_page(has_touch=True)
+        stay_local(tab)
+        tab.on("pageerror", lambda error: faults.append(str(error)))
+        # An outside request is aborted, and so is logged as an error.
+        tab.on("console", lambda said: said.type == "error" and faults.append(said.text))
+        return tab
+
+    yield from kept_open(new_tab, faults)
+
+
+@pytest.fixture(scope="module")
+def firefox_tabs(firefox):
+    yield from kept_open(firefox.new_page, firefox.faults)
+
+
+def kept_open(new_tab, faults):
+    """Yield a function that lends the one tab of a page, and fails the test on any fault."""
+    tabs = {}
+
+    def lend(path):
+        faults.clear()
+        if path not in tabs:
+            tabs[path] = new_tab()
+            tabs[path].goto((HTML / path).as_uri())
+        tabs[path].bring_to_front()
+        tabs[path].set_viewport_size(WIDE)
+        tabs[path].evaluate(SETTLED)
+        yield tabs[path]
+        assert not faults
+
+    yield lend
+    for tab in tabs.values():
+        tab.close()
+
+
+@pytest.fixture
+def chapter(request, engine):
+    yield from request.getfixturevalue(f"{engine}_tabs")(f"book/{CHAPTER}.html")
+
+
+@pytest.fixture
+def finder(request, engine):
+    yield from request.getfixturevalue(f"{engine}_tabs")("search.html")
+
+
 def visit(tab, name, anchor=""):
     tab.goto((HTML / "book" / f"{name}.html").as_uri() + anchor)
     tab.evaluate(SETTLED)
 
 
+@cache
 def source_of(name):
     return (HTML / "book" / f"{name}.html").read_text("utf-8")
 
 
+@cache
 def index_of(kind):
     return json.loads((HTML / "_static" / f"book-{kind}.js").read_text().partition("=")[2][:-1])
 
 
 def search(tab, query):
     """The address and the text of each result."""
-    tab.goto((HTML / "search.html").as_uri())
+    tab.evaluate("() => { document.querySelector('.book-search input').value = '' }")
     tab.type(".book-search input", query)
     tab.wait_for_function("q => new URLSearchParams(location.search).get('q') === q", arg=query)
     tab.wait_for_function("() => !document.querySelector('.math:not(.typeset)')")
     return tab.evaluate("""() => [...document.querySelectorAll("#search-results li")].map(
-      (item) => [item.querySelector("a").href.replace(/.*\\/|\\?[^#]*/g, ""), item.textContent])""")
+      (item) => [item.querySelector("a").href, item.textContent])""")
 
 
-def test_the_fonts_load_from_files(tab):
-    visit(tab, "01-bayes-rules")
-    faces = tab.evaluate("() => [...document.fonts].map((face) => [face.family, face.status])")
+def place_of(address):
+    return re.sub(r".*/|\?[^#]*", "", address)
+
+
+@in_both
+def test_the_fonts_load_from_files(chapter):
+    faces = chapter.evaluate("() => [...document.fonts].map((face) => [face.family, face.status])")
     loaded = {family.strip('"') for family, status in faces if status == "loaded"}
     assert {"Book Serif", "Book Sans", "Book Code", "DejaVu Sans"} <= loaded
     assert any("Awesome" in family for family in loaded)  # the theme's icons
     assert len(list(HTML.glob("_static/fonts/*licence.txt"))) == 4
+
+
+def test_every_label_in_every_state_can_be_downloaded_as_outlines():
+    fonts = json.loads((HTML / "_static/fonts/outlines.js").read_text().partition("=")[2][:-1])
+    drawings = [source_of(name) for name in PAGES]
+    for packed in re.findall(r'"application/gzip">([^<]+)', "".join(drawings)):
+        drawings += json.loads(gzip.decompress(base64.b64decode(packed)))[0]
+    used = set(unescape("".join(re.findall(r"<text [^>]*>([^<]*)", "".join(drawings)))))
+    assert "σ" in used and all(not used - set(font["letters"]) for font in fonts.values())
 
 
 def test_the_fonts_have_every_character_of_the_text():
@@ -92,9 +174,9 @@ def test_every_link_to_an_equation_a_statement_or_a_term_has_a_preview():
     assert count > 50 and len(terms) > 100
 
 
-def test_focus_previews_a_theorem_of_another_page_and_escape_closes_it(tab):
-    link = "a.previewed[href^='01-bayes-rules.html#thm-']"
-    visit(tab, "02-sufficient-statistics")
+@in_both
+def test_focus_previews_a_theorem_of_another_page_and_escape_closes_it(chapter):
+    tab, link = chapter, "a.previewed[href^='01-bayes-rules.html#thm-']"
     tab.press(link, "Tab")  # so that the browser knows that the keyboard is in use
     tab.evaluate("link => document.querySelector(link).focus()", link)
     tab.wait_for_function(IN_VIEW, arg="#preview mjx-container")
@@ -104,8 +186,8 @@ def test_focus_previews_a_theorem_of_another_page_and_escape_closes_it(tab):
     tab.wait_for_function("() => !document.querySelector('#preview')")
 
 
-def test_hover_previews_an_equation_and_a_click_goes_there(page):
-    visit(page, "01-bayes-rules")
+def test_hover_previews_an_equation_and_a_click_goes_there(chapter):
+    page = chapter
     link = page.locator("a.previewed[href^='#equation-']:visible").first
     link.hover()
     expect(page.locator("#preview .eqno")).to_have_text(link.inner_text())
@@ -116,20 +198,18 @@ def test_hover_previews_an_equation_and_a_click_goes_there(page):
     expect(page.locator(link.get_attribute("href"))).to_be_in_viewport()
 
 
-def test_a_tap_previews_a_term_and_stays_on_the_page(browser):
-    page = browser.new_page(viewport=PHONE, has_touch=True)
-    outside = stay_local(page)
-    visit(page, "04-perceptron-realization")
-    address = page.url
-    page.locator("a.previewed[href^='notation.html']:visible").first.tap()
-    expect(page.locator("#preview")).to_be_in_viewport(ratio=1)
-    assert page.url == address
-    page.get_by_role("link", name="Open the glossary").tap()
-    page.wait_for_url("**/notation.html#*")
-    page.close()
-    assert not outside
+def test_a_tap_previews_a_term_and_stays_on_the_page(chapter):
+    chapter.set_viewport_size(PHONE)
+    address = chapter.url
+    chapter.locator("a.previewed[href^='notation.html']:visible").first.tap()
+    expect(chapter.locator("#preview")).to_be_in_viewport(ratio=1)
+    assert chapter.url == address
+    chapter.get_by_role("link", name="Open the glossary").tap()
+    chapter.wait_for_url("**/notation.html#*")
+    visit(chapter, CHAPTER)
 
 
+@in_both
 @pytest.mark.parametrize(
     ("query", "section"),
     [
@@ -141,29 +221,61 @@ def test_a_tap_previews_a_term_and_stays_on_the_page(browser):
         ("BayesClassifier", "reference.html#lib.classifiers.BayesClassifier"),
     ],
 )
-def test_search_puts_the_definition_first_and_opens_it_with_the_words_marked(tab, query, section):
-    results = search(tab, query)
-    assert results[0][0].startswith(section)
+def test_search_puts_the_definition_first_and_opens_it_with_the_words_marked(
+    finder, query, section, engine, request
+):
+    results = search(finder, query)
+    assert place_of(results[0][0]).startswith(section)
     assert not [text for _, text in results if re.search(r"\\[(\[a-z]{2}", text)]
-    tab.click("#search-results a")
-    tab.wait_for_function("() => location.hash && document.readyState === 'complete'")
+    tab = request.getfixturevalue("firefox_page" if engine == "firefox" else "page")
+    tab.goto(results[0][0])
     tab.evaluate(SETTLED)
     assert tab.evaluate(IN_VIEW, "article mark")
 
 
-def test_search_finds_each_term_of_the_glossary_where_it_is_defined(page):
-    page.goto((HTML / "search.html").as_uri())
+@pytest.mark.parametrize(
+    ("query", "anchor"),
+    [
+        ("Theorem 2.3", "thm-rao-blackwell"),
+        ("factorization theorem", "thm-factorization"),
+        ("exercise 2.1", "ex-poisson-split"),
+        ("figure 2.1", "send-one-number"),
+        ("equation (2.1)", "equation-eq-factorization"),
+        ("one rule, four views", "four-views"),
+    ],
+)
+def test_search_finds_what_has_a_number_or_a_title(finder, query, anchor):
+    address, text = search(finder, query)[0]
+    assert address.endswith(f"#{anchor}") and "\\" not in text
+
+
+@pytest.mark.parametrize(
+    ("query", "meant"),
+    [
+        ("ancillarity", "ancillary"),
+        ("suficient statistic", "sufficient statistic"),
+        ("factorisation", "factorization"),
+        ("backpropagation", "back propagation"),
+        ("soft max", "softmax"),
+        ("LDA", "linear discriminant analysis"),
+    ],
+)
+def test_search_says_what_it_took_a_strange_word_for(finder, query, meant):
+    assert search(finder, query)
+    expect(finder.locator("#search-count")).to_contain_text(f"for “{meant}”")
+
+
+def test_search_finds_each_term_of_the_glossary_where_it_is_defined(finder):
     entries = [s for s in index_of("sections")["book/notation.html"] if "defined" in s]
-    firsts = page.evaluate(
+    firsts = finder.evaluate(
         "terms => terms.map((term) => searchBook(term).results[0].section.address)",
         [entry["title"] for entry in entries],
     )
     assert not [e["title"] for e, at in zip(entries, firsts, strict=True) if e["defined"] not in at]
 
 
-def test_search_withholds_solutions_and_hints(page):
-    visit(page, "01-bayes-rules")
-    hidden = page.locator(".solution section p, .exercise-hint p").evaluate_all(
+def test_search_withholds_solutions_and_hints(chapter):
+    hidden = chapter.locator(".solution section p, .exercise-hint p").evaluate_all(
         "all => all.flatMap((p) => [...p.childNodes].map((node) => node.data ?? ''))"
     )
     hidden = [text.strip() for text in hidden if len(text) > 60]
@@ -171,43 +283,50 @@ def test_search_withholds_solutions_and_hints(page):
     assert len(hidden) > 5 and not [text for text in hidden if text in indexed]
 
 
-def test_search_opens_a_fold_that_holds_the_words(page):
-    visit(page, "01-bayes-rules")
-    words = re.findall(r"[a-z]{6,}", page.locator("details.reveal p").first.text_content())
-    section = page.locator("section:has(> details.reveal)").first.get_attribute("id")
-    visit(page, "01-bayes-rules", f"?mark={'+'.join(words)}#{section}")
+def test_search_opens_a_fold_that_holds_the_words(chapter, page):
+    words = re.findall(r"[a-z]{6,}", chapter.locator("details.reveal p").first.text_content())
+    section = chapter.locator("section:has(> details.reveal)").first.get_attribute("id")
+    visit(page, CHAPTER, f"?mark={'+'.join(words)}#{section}")
     assert page.evaluate(IN_VIEW, "details.reveal mark")
 
 
-def test_a_query_stays_text(page):
-    assert not search(page, "<img src=x> (")
-    expect(page.locator("#search-count")).to_contain_text("<img src=x>")
+def test_a_query_stays_text(finder):
+    assert not search(finder, "<img src=x> (")
+    expect(finder.locator("#search-count")).to_contain_text("<img src=x>")
 
 
-def test_a_link_to_a_late_section_is_still_there_when_the_formulas_are_drawn(tab):
+def test_a_link_and_a_reload_keep_their_place_when_the_formulas_are_drawn(tab):
+    top = "() => linkTarget().getBoundingClientRect().top"
     visit(tab, "11-ancillary-example", "#summary")
-    assert 0 <= tab.evaluate("() => linkTarget().getBoundingClientRect().top") < 150
+    assert 0 <= tab.evaluate(top) < 150
+    tab.evaluate("() => scrollBy(0, -200)")
+    before = tab.evaluate(top)
+    tab.reload()
+    tab.evaluate(SETTLED)
+    assert tab.evaluate(top) == pytest.approx(before, abs=2)
 
 
-def test_the_drawer_of_contents_closes_on_a_choice(tab):
-    tab.set_viewport_size(PHONE)
-    visit(tab, "01-bayes-rules")
-    tab.click(".secondary-toggle")
-    tab.wait_for_function("() => !document.getAnimations().length")
-    tab.click("dialog[open] a[href='#summary']")
-    tab.wait_for_function("() => !document.querySelector('dialog[open]')")
-    tab.wait_for_function(IN_VIEW, arg="#summary > h2")
+@in_both
+def test_the_drawer_of_contents_closes_on_a_choice(chapter):
+    chapter.set_viewport_size(PHONE)
+    chapter.click(".secondary-toggle")
+    chapter.wait_for_function("() => !document.getAnimations().length")
+    chapter.click("dialog[open] a[href='#summary']")
+    chapter.wait_for_function("() => !document.querySelector('dialog[open]')")
+    chapter.wait_for_function(IN_VIEW, arg="#summary > h2")
 
 
-def test_nothing_covers_a_slider_after_scrolling_up_on_a_phone(page):
-    page.set_viewport_size(PHONE)
-    visit(page, "01-bayes-rules", "#summary")
-    page.locator("#price-of-a-miss").evaluate("figure => figure.scrollIntoView()")
-    assert page.locator("#price-of-a-miss input[type=range]").evaluate_all("""all => all.every(
-      (slider) => {
-        const { x, y, width, height } = slider.getBoundingClientRect();
-        return document.elementFromPoint(x + width / 2, y + height / 2) === slider;
-      })""")
+@pytest.mark.parametrize("size", [PHONE, {"width": 760, "height": 360}], ids=["upright", "turned"])
+def test_sliders_show_and_nothing_covers_them_after_scrolling_up_on_a_phone(chapter, size):
+    chapter.set_viewport_size(size)
+    chapter.wait_for_function("() => !document.getAnimations().length")
+    for place in ("#summary", "#send-one-number"):
+        chapter.locator(place).evaluate("place => place.scrollIntoView()")
+        chapter.evaluate(SETTLED)
+    assert chapter.locator("#send-one-number input[type=range]").evaluate("""(slider) => {
+      const { x, y, width, height } = slider.getBoundingClientRect();
+      return document.elementFromPoint(x + width / 2, y + height / 2) === slider;
+    }""")
 
 
 @pytest.mark.parametrize("name", ["13-your-own-data", "reference", "notation"])
@@ -220,12 +339,12 @@ def test_on_a_phone_whatever_is_cut_shows_that_it_scrolls(page, name):
       .every((box) => box.tabIndex === 0 && getComputedStyle(box).backgroundImage !== "none")""")
 
 
-def test_the_keyboard_stops_only_at_controls_and_shows_where(page):
-    visit(page, "01-bayes-rules")
+def test_the_keyboard_stops_only_at_controls_and_shows_where(chapter):
+    chapter.focus("#pst-skip-link a")
     stops = set()
     for _ in range(400):
-        page.keyboard.press("Tab")
-        tag, is_shown, is_past = page.evaluate("""() => {
+        chapter.keyboard.press("Tab")
+        tag, is_shown, is_past = chapter.evaluate("""() => {
           const stop = document.activeElement;
           const { outlineStyle, boxShadow } = getComputedStyle(stop);
           const isShown = outlineStyle !== "none" || boxShadow !== "none";
@@ -233,25 +352,39 @@ def test_the_keyboard_stops_only_at_controls_and_shows_where(page):
         }""")
         if is_past:
             break
-        assert is_shown, page.evaluate("document.activeElement.outerHTML.slice(0, 200)")
+        assert is_shown, chapter.evaluate("document.activeElement.outerHTML.slice(0, 200)")
         stops.add(tag)
     assert is_past and "button" in stops and not stops & {"mjx-container", "span", "svg"}
 
 
-def test_a_dark_page_prints_dark_on_white(page):
+def test_the_keyboard_keeps_its_place_on_the_switch_between_light_and_dark(chapter):
+    switch, modes = chapter.locator(".bd-header-article .theme-switch-button"), set()
+    switch.press("Shift")
+    for _ in range(3):
+        chapter.keyboard.press("Enter")
+        modes.add(chapter.locator("html").get_attribute("data-mode"))
+    assert modes == {"light", "dark", "auto"}
+
+
+def test_a_dark_page_is_dark_from_the_start_and_prints_whole_and_dark_on_white(page):
     page.emulate_media(color_scheme="dark")
-    visit(page, "01-bayes-rules")
+    page.add_init_script("""document.addEventListener("readystatechange", () => {
+      window.firstTheme ??= document.documentElement.dataset.theme })""")
+    visit(page, CHAPTER)
+    assert page.evaluate("firstTheme") == "dark"
+    page.set_viewport_size({"width": 600, "height": 900})
     page.emulate_media(media="print")
     for selector in ("mjx-container", "article h2", ".admonition-title", "article pre"):
         ink = page.locator(selector).first.evaluate("each => getComputedStyle(each).color")
         assert sum(map(int, re.findall(r"\d+", ink)[:3])) < 330, selector
+    cut = "all => all.filter((code) => code.scrollWidth > code.clientWidth + 1).length"
+    assert not page.locator("article pre").evaluate_all(cut)
 
 
 def test_the_pdf_is_in_the_books_type_and_bookmarks_each_section_once(browser, tmp_path):
-    name = "02-sufficient-statistics"
-    print_book(browser, HTML, [name], tmp_path / "book.pdf")
+    print_book(browser, HTML, [CHAPTER], tmp_path / "book.pdf")
     book = PdfReader(tmp_path / "book.pdf")
     fonts = [font.get_object() for font in book.pages[2]["/Resources"]["/Font"].values()]
     assert any("BookSerif" in font.get("/BaseFont", "") for font in fonts)
     bookmarks = [item.title for item in book.outline[1] if not isinstance(item, list)]
-    assert bookmarks == re.findall(r"<h2>([^<]+)<a ", source_of(name))
+    assert bookmarks == re.findall(r"<h2>([^<]+)<a ", source_of(CHAPTER))

@@ -21,23 +21,6 @@ function loadOnce(name) {
   return scriptsLoaded.get(name);
 }
 
-function linkTarget() {
-  return document.getElementById(decodeURIComponent(location.hash.slice(1)));
-}
-
-// A link to an optional section, or to anything in it, unfolds it.
-function unfoldTarget() {
-  const target = linkTarget();
-  const fold = target?.closest("details.optional") ?? target?.querySelector(":scope > details.optional");
-  if (fold && !fold.open) {
-    fold.open = true;
-    target.scrollIntoView();
-  }
-}
-
-addEventListener("DOMContentLoaded", unfoldTarget);
-addEventListener("hashchange", unfoldTarget);
-
 function saveFile(name, content) {
   const href = URL.createObjectURL(content);
   Object.assign(document.createElement("a"), { href, download: name }).click();
@@ -61,6 +44,13 @@ addEventListener("click", (event) => {
 // On a phone the contents are a drawer, which would otherwise stay over the place that was chosen.
 addEventListener("click", (event) => {
   event.target.closest?.("dialog[id$='sidebar-modal'] a[href]")?.closest("dialog").close();
+});
+
+// The theme blurs these buttons when they are pressed, which sends the keyboard back to the top.
+addEventListener("DOMContentLoaded", () => {
+  for (const button of document.querySelectorAll(".bd-header-article button")) {
+    button.blur = () => button.matches(":focus-visible") || HTMLElement.prototype.blur.call(button);
+  }
 });
 
 // The keyboard stops at a formula, code or a table only while that has something to scroll to.

@@ -1,7 +1,7 @@
 "use strict";
 
 // Words as the search sees them, and the marks on the page that a result opens.
-const WORD = /[\p{L}\p{N}\p{M}]+/gu; // so every kind of dash parts two words
+const WORD = /\d+\.\d+|[\p{L}\p{N}\p{M}]+/gu; // so 2.3 is one word, and every kind of dash parts two
 
 function plain(word) {
   return word.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
@@ -39,7 +39,7 @@ addEventListener("DOMContentLoaded", () => {
   const query = new URLSearchParams(location.search);
   const target = linkTarget();
   if (!query.has("mark") || !target) return;
-  const section = target.closest("section, dl");
+  const section = target.closest("section, dl, .proof, .exercise, .picture, .math");
   const skipped = ".math, svg, script, style, textarea, form, .solution, .exercise-hint, .imports";
   const marks = markWords(section, new Set(wordsOf(query.get("mark"))), skipped);
   addEventListener("keydown", (event) => event.key === "Escape" && clearMarks());
@@ -55,19 +55,11 @@ addEventListener("DOMContentLoaded", () => {
   const best = marks.reduce((a, b) => (worth(b) > worth(a) ? b : a), marks[0]);
   if (!best) return;
   for (let fold = best; (fold = fold.parentElement.closest("details")); ) fold.open = true;
-  if (performance.getEntriesByType("navigation")[0]?.type !== "navigate") return; // Back keeps its place
-
-  const show = () => {
+  if (IS_RETURN) return;
+  holdPlace(() => {
     target.scrollIntoView({ behavior: "instant" });
-    if (best.getBoundingClientRect().bottom > 0.85 * innerHeight) {
+    if (!target.matches(".picture") && best.getBoundingClientRect().bottom > 0.85 * innerHeight) {
       best.scrollIntoView({ behavior: "instant", block: "center" });
     }
-  };
-  let moved = false;
-  for (const type of ["wheel", "pointerdown", "keydown"]) addEventListener(type, () => (moved = true));
-  show();
-  addEventListener("load", async () => {
-    await MathJax.startup.promise;
-    if (!moved) show();
   });
 });
