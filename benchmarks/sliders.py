@@ -43,19 +43,24 @@ IN_HTML = f"""async slider => {{ {PAINTED}
     return times;
 }}"""
 
-PLAYING = """button => new Promise(done => {
+PLAYING = f"""async button => {{ {PAINTED}
     const figure = button.closest(".explorer"), slider = button.parentNode.querySelector("input");
-    const times = [];
-    figure.addEventListener("explorer-moved", () => {
-        if (slider.value === "0") return;
-        times.push(performance.now());
-        const seconds = (times.at(-1) - times[0]) / 1000;
-        if (slider.value === slider.max) done((times.length - 1) / seconds);
-    });
+    const fade = () => [...figure.querySelectorAll(".explorer-fading")].map(
+        copy => getComputedStyle(copy).opacity);
+    const look = () => [slider.value, ...fade()].join();
     slider.value = 0;
     slider.dispatchEvent(new Event("input"));
+    await frame();
     button.click();
-})"""
+    const start = performance.now();
+    let frames = 0;
+    for (let last = look(); slider.value !== slider.max; last = look()) {{
+        await frame();
+        frames += look() !== last;
+    }}
+    const seconds = (performance.now() - start) / 1000;
+    return [frames / seconds, (slider.max - 1) / seconds];
+}}"""
 
 IN_LAB = f"""async handle => {{ {PAINTED}
     const output = handle.closest(".jp-OutputArea"), times = [];
@@ -110,9 +115,9 @@ def slowest_slider(explorer: Locator, script: str) -> float:
 
 
 def play_rates(explorer: Locator) -> str:
-    """The states a second that each Play button shows."""
+    """The new frames a second that each Play button shows, and in brackets its positions."""
     buttons = explorer.locator(".explorer-play").all()
-    return ", ".join(f"{button.evaluate(PLAYING):.0f}" for button in buttons)
+    return ", ".join("{:.0f} ({:.0f})".format(*button.evaluate(PLAYING)) for button in buttons)
 
 
 def time_html(page: Page, name: str) -> dict[str, str]:
@@ -164,7 +169,7 @@ def main(names: list[str]) -> None:
         stay_local(page)
         with jupyter_lab.serve(Path(folder)) as url:
             compare_with_interact(page, url, Path(folder) / "notebooks")
-            print("\n| Page | Explorer | HTML, ms | Play, a second | JupyterLab, ms |")
+            print("\n| Page | Explorer | HTML, ms | Play, frames (states)/s | JupyterLab, ms |")
             print("|---|---|--:|--:|--:|")
             for name in names:
                 if (BOOK / f"{name}.ipynb").exists() and (web := time_html(page, name)):

@@ -257,6 +257,7 @@ def test_search_finds_what_has_a_number_or_a_title(finder, query, anchor):
         ("factorisation", "factorization"),
         ("backpropagation", "back propagation"),
         ("soft max", "softmax"),
+        ("neural netwrok", "neural network"),
         ("LDA", "linear discriminant analysis"),
     ],
 )

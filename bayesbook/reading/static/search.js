@@ -63,7 +63,7 @@
     const term = sections.find((s) => s.defined && s.titleWords.map((each) => each[0]).join("") === word);
     const halves = [...word].map((_, k) => [word.slice(0, k), word.slice(k)])
       .find((pair) => pair.every((half) => half.length > 2 && vocabulary.has(half)));
-    const near = [1, 2].filter((most) => word.length > 3 * most + 1)
+    const near = [1, 2].filter((most) => word.length > 3 * most)
       .map((most) => [...vocabulary].find((other) => other[0] === word[0] && slips(word, other) <= most));
     return term?.titleWords ?? halves ?? [near.find(Boolean) ?? word];
   }
