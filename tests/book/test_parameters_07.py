@@ -32,6 +32,8 @@ def test_other_parameters_give_their_own_results():
     assert found["results"].index.tolist() == rows
 
 
-def test_a_rule_with_no_boundary_and_one_restart_still_run():
+def test_a_rule_with_no_boundary_and_one_restart_still_run(capsys):
     found = run_with("07", sigma2s=[2, 3], priors=(0.2, 0.8), epochs=20, **SMALL | {"restarts": 1})
     assert found["cut"] == 0 and found["table"].bayes_error == pytest.approx([0.2, 0.2])
+    printed = capsys.readouterr().out
+    assert "no network split" in printed and "nan" not in printed
