@@ -31,12 +31,12 @@ def find_chromium() -> str | None:
 
 
 @contextmanager
-def chromium() -> Iterator[Browser]:
-    """Start the browser, and close it afterwards."""
+def chromium(*options: str) -> Iterator[Browser]:
+    """Start the browser with any further options of its own, and close it afterwards."""
     if not (program := find_chromium()):
         raise FileNotFoundError(MISSING)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=_OPTIONS)
+        yield playwright.chromium.launch(executable_path=program, args=[*_OPTIONS, *options])
 
 
 def stay_local(page: Page) -> list[str]:

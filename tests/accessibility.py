@@ -3,7 +3,11 @@
 from axe_playwright_python.sync_playwright import Axe
 
 # The insides of drawings and formulas are hidden from screen readers, and are slow to walk.
-EMPTY_DRAWINGS = "document.querySelectorAll('svg[aria-hidden]').forEach(s => s.replaceChildren())"
+# So is MathML, which no rule looks into. Its text stays, since that may name a link or a column.
+EMPTY_DRAWINGS = """() => {
+  document.querySelectorAll("svg[aria-hidden]").forEach((svg) => svg.replaceChildren());
+  document.querySelectorAll("math").forEach((math) => math.replaceChildren(math.textContent));
+}"""
 # Contrast is slow to judge, so of all the text that is painted alike, three pieces stand for it.
 MARK_SAMPLES = """selector => {
   const painted = new Map(), counts = {};
@@ -24,6 +28,10 @@ RUN = """async ([context, rules, options]) => {
   return (await axe.run(context, { resultTypes: ["violations"], ...options })).violations;
 }"""
 CONTRAST_OF_SAMPLES = {"id": "color-contrast", "selector": "[data-sample], [data-sample] *"}
+NEXT_FRAME = "pause => new Promise((done) => requestAnimationFrame(() => setTimeout(done, pause)))"
+NO_TRANSITIONS = "* { transition: none !important }"
+# Every rule runs on the phone, once the theme has waited 300 ms and put in its tab stops.
+VIEWS = [("light", 1400, 0, {"runOnly": ["color-contrast"]}), ("dark", 390, 300, {})]
 
 
 def violations(page, context, rules=(), **options):
@@ -35,15 +43,12 @@ def violations(page, context, rules=(), **options):
 
 def serious_faults(page, selector):
     page.evaluate("window.MathJax?.startup?.promise")
-    page.add_style_tag(content="* { transition: none !important }")
-    for theme, width, which in [
-        ("light", 1400, {"runOnly": ["color-contrast"]}),
-        ("dark", 390, {}),
-    ]:
+    page.add_style_tag(content=NO_TRANSITIONS)
+    page.evaluate(EMPTY_DRAWINGS)
+    for theme, width, pause, which in VIEWS:
         page.set_viewport_size({"width": width, "height": 900})
         page.evaluate("theme => document.documentElement.dataset.theme = theme", theme)
-        page.wait_for_timeout(200)
-        page.evaluate(EMPTY_DRAWINGS)
+        page.evaluate(NEXT_FRAME, pause)
         page.evaluate(MARK_SAMPLES, selector)
         for violation in violations(page, selector, [CONTRAST_OF_SAMPLES], **which):
             if violation["impact"] in ("serious", "critical"):

@@ -9,10 +9,10 @@ from bayesbook import browser as browsers
 
 
 @pytest.fixture(scope="module")
-def browser():
+def browser(request):
     if not browsers.find_chromium():
         (pytest.fail if os.environ.get("CI") else pytest.skip)(browsers.MISSING)
-    with browsers.chromium() as running:
+    with browsers.chromium(*getattr(request.module, "CHROMIUM_OPTIONS", [])) as running:
         yield running
 
 

@@ -4,7 +4,7 @@ import ast
 import re
 
 import pytest
-from accessibility import serious_faults
+from accessibility import NEXT_FRAME, NO_TRANSITIONS, serious_faults
 from contents import HTML, NOTEBOOKS, PAGES
 from page_python import run
 from playwright.sync_api import expect
@@ -12,6 +12,8 @@ from stored_exercises import boxes, exercises
 
 from bayesbook.browser import stay_local
 
+#: Each page starts Python for a few runs, too few to repay the optimizing of its WebAssembly.
+CHROMIUM_OPTIONS = ["--js-flags=--liftoff-only"]
 OPEN_SOLUTIONS = """document.querySelectorAll(".solution.toggle-hidden .admonition-title")
     .forEach(title => title.click())"""
 #: Of the parts that show, those that are off the screen, covered, or cut off by a box.
@@ -34,10 +36,11 @@ def name(request):
 
 @pytest.fixture(scope="module")
 def opened(browser, name):
-    tab = browser.new_page()
+    tab = browser.new_page(viewport={"width": 1280, "height": 720})  # a lecturer's
     faults = stay_local(tab)
     tab.on("pageerror", lambda error: faults.append(str(error)))
     tab.goto((HTML / "book" / f"{name}.html").as_uri())
+    tab.add_style_tag(content=NO_TRANSITIONS)  # each frame of a sliding side bar is a new layout
     tab.evaluate("window.MathJax?.startup?.promise")
     expect(tab.locator(".explorer:not([data-ready])")).to_have_count(0)
     yield tab, faults
@@ -46,12 +49,18 @@ def opened(browser, name):
 
 @pytest.fixture
 def page(opened):
-    """The tab, at a lecturer's size. A script error or an outside request fails the test."""
+    """The tab. A script error or an outside request fails the test."""
     tab, faults = opened
-    tab.set_viewport_size({"width": 1280, "height": 720})
     yield tab
     tab.keyboard.press("Escape")
     assert not faults
+
+
+@pytest.fixture
+def phone(page):
+    page.set_viewport_size({"width": 390, "height": 800})
+    page.evaluate(NEXT_FRAME)
+    return page
 
 
 def stored(find, name):
@@ -101,8 +110,8 @@ def test_each_explorer_and_theorem_is_presented_whole_and_large(page):
         page.keyboard.press("PageDown")
 
 
-def test_a_link_shows_all_of_an_explorer_and_a_phone_shows_legible_labels(page):
-    page.add_style_tag(content="* { scroll-behavior: auto !important }")
+def test_a_link_shows_all_of_an_explorer(page):
+    page.add_style_tag(content="html { scroll-behavior: auto !important }")
     page.evaluate("history.replaceState(null, '', location.pathname)")
     for explorer in page.locator(".explorer").all():
         explorer.evaluate(
@@ -112,10 +121,6 @@ def test_a_link_shows_all_of_an_explorer_and_a_phone_shows_legible_labels(page):
             })"""
         )
         assert not explorer.evaluate(OUT_OF_VIEW, EXPLORER), explorer.get_attribute("id")
-    page.set_viewport_size({"width": 390, "height": 800})
-    page.wait_for_timeout(400)  # the side bar slides away
-    for picture in page.locator(".picture:visible").all():
-        assert picture.evaluate(SMALLEST_LABEL) >= 9.5, picture.get_attribute("id")
 
 
 def test_the_answer_that_a_solution_prints_is_right_in_its_box(page, name):
@@ -144,12 +149,16 @@ def test_the_pages_python_marks_each_exercise_and_prints_what_the_book_shows(pag
         assert run(page, f".{kind}") == ("", shown)
 
 
-def test_it_fits_a_phone_with_the_solutions_open(page):
-    page.set_viewport_size({"width": 390, "height": 800})
-    page.evaluate(OPEN_SOLUTIONS)
-    assert not page.locator(".solution.toggle-hidden").count()
-    page.wait_for_function("document.documentElement.scrollWidth <= 390")
-    shrunk = page.locator("mjx-container > svg:visible").evaluate_all(
+def test_a_phone_shows_legible_labels(phone):
+    for picture in phone.locator(".picture:visible").all():
+        assert picture.evaluate(SMALLEST_LABEL) >= 9.5, picture.get_attribute("id")
+
+
+def test_it_fits_a_phone_with_the_solutions_open(phone):
+    phone.evaluate(OPEN_SOLUTIONS)
+    assert not phone.locator(".solution.toggle-hidden").count()
+    phone.wait_for_function("document.documentElement.scrollWidth <= 390")
+    shrunk = phone.locator("mjx-container > svg:visible").evaluate_all(
         "all => all.map(svg => svg.getBoundingClientRect().width / svg.width.baseVal.value)"
     )
     assert min(shrunk, default=1) > 0.6, "a formula is too small to read on a phone: break it"
