@@ -214,7 +214,7 @@ def two_boundary_estimates(left: Axes, right: Axes, model: AncillaryModel = _WAS
 
 
 @explorer(
-    "Better in distribution, and not every time",
+    "Two rules, set by set",
     caption="The rule that uses Z is likelier to beat any error you name. Yet on the same training "
     "set it often loses: each dot is one set, and Z loses in the shaded wedges.",
     alt="First panel: two distribution functions rising from the Bayes error, the one with Z above "

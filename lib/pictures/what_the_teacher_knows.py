@@ -233,9 +233,9 @@ def one_scale(axes: Axes, n: int = 200) -> Update:
         if not extra:
             return f"{kappa} With no unlabelled cases, a fitted teacher adds nothing."
         return (
-            f"{kappa} The {extra:,} unlabelled cases add the worth of "
-            f"{found['fitted teacher, extra pairs'] - n:,.0f} labelled ones through a fitted "
-            f"teacher, and of {found['extra readings'] - n:,.0f} through the model."
+            f"{kappa} Counted in labelled cases, {extra:,} unlabelled ones add "
+            f"{found['fitted teacher, extra pairs'] - n:,.0f} through a fitted teacher, and "
+            f"{found['extra readings'] - n:,.0f} through the model."
         )
 
     return update

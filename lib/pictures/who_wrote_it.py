@@ -199,9 +199,10 @@ def evidence_adds_up(total: Axes, parts: Axes, k: int = 300) -> Update:
         for label, j in zip(labels, ends, strict=True):
             label.set_text(f"{names[j]} × {counts[read - 1, j]}" if counts[read - 1, j] else "")
         extent = "all" if read == len(counts) else "the first"
+        size = signed(evidence[-1], ".1f" if abs(evidence[-1]) >= 0.05 else ".1g")
         return (
             f"After {extent} {PASSAGE * read:,} words of essay {essay:g}, the evidence is "
-            f"{signed(evidence[-1], '.1f')}, which favours {AUTHORS[int(evidence[-1] <= 0)]}."
+            f"{size}, which favours {AUTHORS[int(evidence[-1] <= 0)]}."
         )
 
     return update
@@ -249,7 +250,7 @@ def promise_and_performance(axes: Axes) -> Update:
         real.set_data(_LENGTHS, made)
         at = _LENGTHS.index(500)
         return (
-            f"On 500 words, with a vocabulary of {k:g}, the model promises an error of "
+            f"On 500 words, with a vocabulary of {k:,}, the model promises an error of "
             f"{small(promised[at], '.2%')} and makes {made[at]:.0%}."
         )
 

@@ -22,7 +22,16 @@ from lib.experiments.diagnostics import coverage, normal_scores, threshold_risk,
 from lib.experiments.error_estimates import BAYES_ERROR, error_estimates
 from lib.families import Exponential, Family, Gamma, Normal, Poisson
 from lib.numerics.arrays import Array
-from lib.pictures.parts import bayes_floor, network, no_y_axis, shading, signed, size_axis, small
+from lib.pictures.parts import (
+    bayes_floor,
+    moving_ruler,
+    network,
+    no_y_axis,
+    shading,
+    signed,
+    size_axis,
+    small,
+)
 from lib.widgets import Slider, Update, explorer, figure
 from lib.widgets.picture import Picture
 from lib.widgets.scene import Scene
@@ -167,10 +176,8 @@ def family_check(left: Axes, right: Axes, X: pd.DataFrame, y: Any) -> Update:
         _nothing_to_draw(left, right)
         return lambda family: "Words need no check: their shares fit any column exactly."
     left.set(xlim=(-0.12, 1.12), ylim=(0, 1.05), yticks=[], ylabel="density")
-    left.set_xticks([0, 0.5, 1], [" "] * 3)  # the values move, so they are drawn as text
-    below: dict[str, Any] = {"transform": left.get_xaxis_transform(), "ha": "center", "va": "top"}
-    ticks = [left.text(at, -0.035, "", color=MUTED, fontsize=9, **below) for at in (0, 0.5, 1)]
-    title = left.text(0.5, -0.12, "", **below)
+    ruler = moving_ruler(left, "")
+    title = left.text(0.5, -0.13, "", transform=left.transAxes, ha="center", va="top")
     right.set(xlim=(-3, 3), ylim=(-4.2, 4.2), xlabel="score expected", ylabel="score observed")
     right.plot([-3, 3], [-3, 3], color=INK, linewidth=1)
     groups = dict(list(X.groupby(np.asarray(y))))
@@ -184,8 +191,7 @@ def family_check(left: Axes, right: Axes, X: pd.DataFrame, y: Any) -> Update:
         name = X.columns[column - 1]
         low, span = X[name].min(), np.ptp(X[name]) or 1
         title.set_text(_name(name))
-        for tick, at in zip(ticks, (0, 0.5, 1), strict=True):
-            tick.set_text(signed(low + at * span, ".4g"))
+        ruler(low, low + span)
         edges, grid = low + span * np.linspace(0, 1, 21), low + span * np.linspace(-0.12, 1.12, 90)
         samples = [rows[name].to_numpy() for rows in groups.values()]
         heights = [np.histogram(x, edges, density=True)[0] for x in samples]

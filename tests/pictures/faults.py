@@ -7,7 +7,7 @@ from itertools import product
 import numpy as np
 from faults_of_edges import Sight
 from faults_of_labels import PATH, label_faults, read_path
-from faults_of_readouts import lost_numbers, slips, vanished, wording
+from faults_of_readouts import lost_numbers, misread_sliders, slips, vanished, wording
 from matplotlib.axis import Axis
 from matplotlib.legend import Legend
 from matplotlib.spines import Spine
@@ -25,6 +25,8 @@ def faults(picture, frames=None):
     """Each fault of any state, with the states that have it. A list ``frames`` gets the frames."""
     scene, states = picture.scene, every_state(picture.definition)
     found, alike, watch = defaultdict(list), defaultdict(list), _watcher(scene)
+    for complaint in misread_sliders(picture):
+        found[complaint].append(picture.state)
     for state, frame in zip(states, scene.frames(states), strict=True):
         things = watch()
         complaints = {f"the readout says {slip}" for slip in slips(frame.readout)}

@@ -27,6 +27,19 @@ def slips(text):
     return _SLIPS.findall(text)
 
 
+def misread_sliders(picture):
+    """Each slider that is dragged along an axis whose numbers are not the slider's."""
+    for slider in picture.definition.sliders:
+        for panel, direction in slider.drag.items():
+            axis = getattr(picture.scene.figures[panel].axes[0], f"{direction}axis")
+            places = axis.get_majorticklocs()
+            labels = axis.get_major_formatter().format_ticks(places)
+            numbers = [number for label in labels for number, _ in printed_numbers(label)]
+            same = len(numbers) == len(places) > 1 and np.allclose(numbers, places)
+            if not same or ("%" in labels[0]) != ("%" in slider.labels[0]):
+                yield f"the slider {slider.name} does not read as its axis does"
+
+
 def wording(state, readout):
     """The readout without its numbers, and any words that were chosen. A zero counts as a word."""
     words = NUMBER.sub(

@@ -10,7 +10,6 @@ import pytest
 from catalogue import EXPLORERS, name
 from faults import describe, faults
 from faults_of_readouts import slips
-from readouts import printed_numbers
 
 
 @pytest.fixture(scope="module", params=EXPLORERS, ids=name)
@@ -52,18 +51,6 @@ def test_a_full_redraw_by_another_route_is_the_same_at_every_corner_and_preset(e
     corners = product(*((len(slider.values) - 1, 0) for slider in definition.sliders))
     for at in dict.fromkeys([*corners, *map(tuple, definition.buttons.values())]):
         assert explorer.scene.redraw(definition.values(at)) == drawing(explorer, at), at
-
-
-def test_a_slider_that_is_dragged_along_an_axis_reads_as_that_axis_does(explorer):
-    explorer.scene.frame(explorer.definition.start)
-    for slider in explorer.definition.sliders:
-        for panel, direction in slider.drag.items():
-            axis = getattr(explorer.scene.figures[panel].axes[0], f"{direction}axis")
-            places = axis.get_majorticklocs()
-            labels = axis.get_major_formatter().format_ticks(places)
-            numbers = [number for label in labels for number, _ in printed_numbers(label)]
-            assert len(places) > 1 and numbers == pytest.approx(places), slider.name
-            assert ("%" in labels[0]) == ("%" in slider.labels[0]), slider.name
 
 
 def test_any_step_of_a_fine_slider_is_drawn(explorer):

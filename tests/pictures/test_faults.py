@@ -211,6 +211,21 @@ def test_numbers_as_people_write_them_pass():
     assert not slips("An infinite 0.00, −0.004, 1 − 0, 5.5 × 10⁻¹², the 0.5 level or 1,000,000.")
 
 
+@pytest.mark.parametrize(
+    ("ticks", "labels", "count"),
+    [([0, 1], ["0", "1"], 0), ([0, 1], ["0", "20"], 1), ([0, 1], ["0%", "100%"], 1), ([], [], 1)],
+)
+def test_a_dragged_slider_must_read_as_its_axis_does(ticks, labels, count):
+    slider = Slider("at", "at", [0, 1], 0, drag={0: "x"})
+
+    @explorer("Dragged", caption="", alt="", sliders=[slider])
+    def dragged(axes):
+        axes.set_xticks(ticks, labels)
+        return lambda at: "A readout."
+
+    assert [*faults(dragged())] == ["the slider at does not read as its axis does"] * count
+
+
 def labelled(axes, at, **style):
     axes.axvline(at)
     axes.text(0.5, 0.5, "word", ha="center", va="center", **style)

@@ -37,6 +37,20 @@ def test_the_floor_moves(axes):
     assert_array_equal(axes.lines[0].get_ydata(), [0.3, 0.3])
 
 
+def test_a_broken_line_lies_over_a_solid_one_that_is_drawn_later(axes):
+    floor, plain, solid = (
+        axes.axhline(**style) for style in (parts.FLOOR, parts.WITHOUT_Z, parts.WITH_Z)
+    )
+    assert min(floor.zorder, plain.zorder) > solid.zorder
+
+
+@pytest.mark.parametrize("ticks", [[1, 10, 100], [30]])
+def test_an_axis_of_sizes_has_room_at_both_ends(axes, ticks):
+    parts.size_axis(axes, ticks)
+    low, high = axes.get_xlim()
+    assert 0.8 < low / ticks[0] < 0.95 and 1.05 < high / ticks[-1] < 1.25
+
+
 def test_a_band_stops_at_the_bottom_of_a_log_axis(axes):
     axes.set(yscale="log", ylim=(0.1, 10))
     parts.curve_with_band(axes, color="red")([1, 2], [2, 0], [1, -1], [3, 1])

@@ -30,7 +30,7 @@ def _power_of_ten(value: float) -> str:
 def size_axis(axes: Axes, ticks: Sequence[float], label: str = "training cases n") -> None:
     """Make the horizontal axis a logarithmic scale of sizes, with room for a dot at either end."""
     log_axis(axes.xaxis, ticks)
-    room = (max(ticks) / min(ticks)) ** 0.03
+    room = max((max(ticks) / min(ticks)) ** 0.03, 1.1)
     axes.set(xlim=(min(ticks) / room, max(ticks) * room), xlabel=label)
 
 
