@@ -51,7 +51,7 @@ def _of_collection(artist: Collection) -> list[Shape]:
     if not (colors := [*faces, *artist.get_edgecolor()]):
         return []
     if isinstance(artist, PathCollection):
-        points = np.ma.filled(np.ma.asarray(artist.get_offsets(), dtype=float), np.nan)
+        points: Points = np.ma.filled(np.ma.asarray(artist.get_offsets(), dtype=float), np.nan)
         return [Shape("points", Path(points), artist.get_offset_transform(), colors[0])]
     if isinstance(artist, LineCollection):
         parts = [part for line in artist.get_segments() for part in (line, (np.nan, np.nan))]
