@@ -62,8 +62,7 @@ function progressDialog(rows, where) {
 }
 
 function saveWork() {
-  const href = URL.createObjectURL(new Blob([work.asFile()], { type: "application/json" }));
-  make("a", { href, download: "bayesbook-work.json" }).click();
+  saveFile("bayesbook-work.json", new Blob([work.asFile()], { type: "application/json" }));
 }
 
 // Adds a file's work to what is here, and asks before it replaces anything.
