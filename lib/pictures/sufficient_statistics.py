@@ -59,8 +59,8 @@ def _outlines(summary: str, n: int, limit: float) -> tuple[np.ndarray, np.ndarra
 @explorer(
     "Choose a number to send",
     caption="The less a summary's two densities overlap, the better it tells the machines apart. "
-    "The dotted floor is the Bayes error of someone who sees every bottle. Only the gauge count "
-    "depends on the gauge's limit.",
+    "The dotted floor is the Bayes error of someone who sees every bottle. Move the gauge's limit, "
+    "and the gauge count's error is drawn beside that of any other summary.",
     alt="First panel: the density of the chosen summary for a sound and for a worn machine, with "
     "their overlap shaded. Second panel: the error of the best rule on that summary against the "
     "number of bottles, above or on a falling dotted floor.",
@@ -101,8 +101,9 @@ def send_one_number(left: Axes, right: Axes) -> Update:
     (dot,) = right.plot([], [], "o", markersize=8)
     right.plot(_BOTTLES, [_bayes_error(n) for n in _BOTTLES], **FLOOR)
     right.text(25, 0.045, "all the data", ha="right")
+    (gauge,) = right.plot([], [], color=TEAL, linewidth=1)
 
-    @lru_cache(maxsize=1)  # most moves of the limit leave nothing to redraw
+    @lru_cache(maxsize=1)  # most moves of the limit change only the thin curve
     def show(summary: str, n: int, limit: float) -> str:
         values, heights = _outlines(summary, n, limit)
         place, heights = (values - values[0]) / np.ptp(values), heights / heights.max()
@@ -117,7 +118,11 @@ def send_one_number(left: Axes, right: Axes) -> Update:
         return f"The best rule on the {summary} errs {ours}; on all the data, {least}."
 
     def update(summary: str, n: int, limit: float) -> str:
-        return show(summary, n, limit if summary == "gauge count" else GAUGE)
+        if summary == "gauge count" or limit == GAUGE:
+            gauge.set_data([], [])
+            return show(summary, n, limit)
+        gauge.set_data(_BOTTLES, [_error("gauge count", k, _WORN_SD, limit) for k in _BOTTLES])
+        return show(summary, n, GAUGE) + " The thin curve is the gauge count’s."
 
     return update
 

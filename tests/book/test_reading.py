@@ -324,10 +324,13 @@ def test_sliders_show_and_nothing_covers_them_after_scrolling_up_on_a_phone(chap
     for place in ("#summary", "#send-one-number"):
         chapter.locator(place).evaluate("place => place.scrollIntoView()")
         chapter.evaluate(SETTLED)
-    assert chapter.locator("#send-one-number input[type=range]").evaluate("""(slider) => {
-      const { x, y, width, height } = slider.getBoundingClientRect();
-      return document.elementFromPoint(x + width / 2, y + height / 2) === slider;
-    }""")
+    uncovered = chapter.locator("#send-one-number input[type=range]").evaluate_all(
+        """(sliders) => sliders.map((slider) => {
+          const { x, y, width, height } = slider.getBoundingClientRect();
+          return document.elementFromPoint(x + width / 2, y + height / 2) === slider;
+        })"""
+    )
+    assert uncovered == [True, True]
 
 
 @pytest.mark.parametrize("name", ["13-your-own-data", "reference", "notation"])

@@ -56,6 +56,8 @@ def test_another_gauge_has_its_own_counts_in_view_and_its_own_curve(n, limit):
     chances = stats.binom.pmf(range(len(worn)), n, 2 * stats.norm.sf(limit / 1.5))
     assert worn / worn.max() == pytest.approx(chances / chances.max()) and chances.sum() > 0.999
     assert_on(lines(right, TEAL)[0], lambda n: error("gauge count", n, limit))
+    _, beside = panels(pictures.send_one_number(), summary="average", n=n, limit=limit)
+    assert_on(lines(beside, TEAL)[0], lambda n: error("gauge count", n, limit))
 
 
 @pytest.mark.parametrize(
