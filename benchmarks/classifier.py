@@ -1,8 +1,9 @@
 """Time BayesClassifier beside scikit-learn's LDA, QDA and naive Bayes, with peak memory.
 
-The times are CPU time, on all threads, so run it with one BLAS thread for the fairest figures.
+The times are by the wall clock, so run it on an idle machine, with one BLAS thread and with all.
 """
 
+import time
 from functools import partial
 from typing import Any
 
@@ -79,7 +80,7 @@ def main() -> None:
             np.testing.assert_allclose(ours, theirs, atol=1e-9)
             for step, arguments in [("fit", (X, y)), ("predict_proba", (X,)), ("predict", (X,))]:
                 calls = [partial(getattr(m, step), *arguments) for m in pair]
-                own, peer = least_times(calls, 2, 0.25)
+                own, peer = least_times(calls, 2, 0.5, time.perf_counter)
                 memory = " | ".join(f"{peak_bytes(call) / (8 * X.size):.1f}" for call in calls)
                 times = f"{own:.2f} | {peer:.2f} | {peer / own:.1f}×"
                 print(f"| {name} | {model} | {step} | {times} | {memory} |")

@@ -43,9 +43,10 @@ class Scores:
     def each(self, x: ArrayLike, formula: Callable[[Array], Any]) -> Any:
         """Apply a formula to the scores of the observations, a block of them at a time."""
         data, shape = self.classes[0].check_shape(x), self.classes[0].event_shape
-        # Scoring may hold a copy of the block for each class; this keeps those to a few MB.
-        width = len(self.classes) * (prod(shape) + 29) // 20
         normal = self._one_family and type(self.classes[0]) is MultivariateNormal
+        # Scoring may hold a copy of the block for each class; this keeps those to a few MB.
+        # Normal vectors take one product at a time, which BLAS does best in larger blocks.
+        width = len(self.classes) * (prod(shape) + 29) / (56 if normal else 20)
 
         def comparable(cases: Array) -> Any:
             return np.isfinite(np.max(self.at(cases) + self.log_priors, axis=0))
@@ -113,7 +114,9 @@ class Scores:
 
 
 @np.errstate(all="ignore")
-def each_case(work: Callable[[Array], Any], data: Array, shape: tuple[int, ...], width: int) -> Any:
+def each_case(
+    work: Callable[[Array], Any], data: Array, shape: tuple[int, ...], width: float
+) -> Any:
     """Apply ``work`` to blocks of cases, and join the results.
 
     One case has the given ``shape`` and needs ``width`` numbers of memory. ``work`` returns one
