@@ -66,18 +66,20 @@ IN_LAB = f"""async handle => {{ {PAINTED}
     const output = handle.closest(".jp-OutputArea"), times = [];
     const picture = () => output.querySelector(".jupyter-widgets :is(.picture-panels, img)");
     let key = handle.ariaValueNow == +handle.ariaValueMax ? "ArrowLeft" : "ArrowRight";
-    for (let move = 0; move < 9; move++) {{
+    for (let move = 0; times.length < 9; move++) {{
+        if (move > 30) throw "the picture did not move";
         // Step through a frame's 17 ms: a constant pause would lock every press to one phase.
         await new Promise(done => setTimeout(done, 40 + 2 * move));
         const before = picture(), start = performance.now();
         handle.dispatchEvent(new KeyboardEvent("keydown", {{key, bubbles: true}}));
-        await new Promise((done, fail) => {{
+        const moved = await new Promise(done => {{
             const watcher = new MutationObserver(() => {{
-                if (picture() && picture() !== before) done(watcher.disconnect());
+                if (picture() && picture() !== before) done(!watcher.disconnect());
             }});
             watcher.observe(output, {{childList: true, subtree: true}});
-            setTimeout(() => fail("the picture did not move"), 3000);
+            setTimeout(() => done(false), 3000);
         }});
+        if (!moved) continue; // a fine step can round to the same count, so take another
         await frame();
         await painted();
         times.push(performance.now() - start);
