@@ -123,7 +123,9 @@ def a_function_from_steps(left: Axes, right: Axes) -> Update:
     left.set(xlim=(-3, 3), ylim=(-2.8, 3.2), xlabel="y")
     (wanted,) = left.plot([], [], color=INK, linewidth=1.2, label="target f")
     (response,) = left.plot([], [], color=VIOLET, label="network ρ")
-    (rise,) = left.plot([], [], color=GOLD, linewidth=2, marker="_", markersize=8)
+    (rise,) = left.plot(
+        [], [], color=GOLD, linewidth=2, marker="_", markersize=8, markeredgewidth=3
+    )
     left.legend(loc="upper center", ncols=2, borderaxespad=0)
     cube_across = second_scale(left.xaxis, 0, 2)
     cube_up = second_scale(left.yaxis, -0.4, 9.6)

@@ -78,8 +78,9 @@ def _names(sigma2: float) -> tuple[str, str]:
 
 @explorer(
     "Watch it learn",
-    caption="The network says “narrow” where its response is positive. Its boundaries, the dots, "
-    "move to the edges of the blue band in which the Bayes rule says “narrow”.",
+    caption="The network says “narrow” where its response is positive. With the usual share of "
+    "worn machines its boundaries, the dots, move to the edges of the blue band in which the Bayes "
+    "rule says “narrow”.",
     alt="First panel: a response curve that starts flat and grows into a hump, whose two zero "
     "crossings settle on the edges of a central band. Second panel: the network's error against "
     "epochs, level near one half at first and then dropping onto a dotted floor.",
