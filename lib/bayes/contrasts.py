@@ -11,6 +11,7 @@ import numpy as np
 
 from lib.families import IID, Categorical, Family, Independent, MultivariateNormal, Normal
 from lib.families.base import log_densities, one_family
+from lib.families.normal import one_covariance
 from lib.numerics.arrays import Array
 from lib.numerics.covariance import centred_columns
 
@@ -25,7 +26,7 @@ def contrast(classes: Sequence[Any]) -> Contrast:
     match classes[0]:
         case Normal():
             return parabolas(classes)
-        case MultivariateNormal(cov=cov) if all(np.array_equal(d.cov, cov) for d in classes):
+        case MultivariateNormal() if one_covariance(classes):
             return planes(classes)
         case MultivariateNormal():
             return lambda x: np.array([d.log_density(x) for d in classes])

@@ -9,6 +9,7 @@ from lib import families
 from lib.families import IID, Family, Gamma, Independent, MultivariateNormal, Normal
 from lib.families.base import one_family
 from lib.families.continuous import GammaStatistic
+from lib.families.normal import one_covariance
 
 
 def simplify(classes: Sequence[Any]) -> Sequence[Family] | None:
@@ -43,7 +44,7 @@ def sum_laws(classes: Sequence[Any], n: int) -> Sequence[Family] | None:
     """Return each class's law for a sum over n copies that suffices to compare them."""
 
     def common(name: str) -> bool:
-        return all(np.array_equal(getattr(d, name), getattr(first, name)) for d in classes)
+        return all(getattr(d, name) == getattr(first, name) for d in classes)
 
     match first := classes[0]:
         case IID():
@@ -52,7 +53,7 @@ def sum_laws(classes: Sequence[Any], n: int) -> Sequence[Family] | None:
             return [Normal(n * (d.mean - first.mean), np.sqrt(n) * d.sd) for d in classes]
         case Normal() if common("mean"):  # Σ (x − μ)²
             return [Gamma(n / 2, 2 * d.sd**2) for d in classes]
-        case MultivariateNormal() if common("cov"):  # Σ (x − μ₁)
+        case MultivariateNormal() if one_covariance(classes):  # Σ (x − μ₁)
             return [MultivariateNormal(n * (d.mean - first.mean), n * d.cov) for d in classes]
         case Gamma() if common("shape"):
             return [Gamma(n * d.shape, d.scale) for d in classes]
@@ -113,7 +114,7 @@ def project(normals: Sequence[MultivariateNormal]) -> list[Family] | None:
     first = normals[0]
     if first.event_shape == (1,):
         return [Normal(d.mean[0], d.cov[0, 0] ** 0.5) for d in normals]
-    if not all(np.array_equal(d.cov, first.cov) for d in normals):
+    if not one_covariance(normals):
         return None
     offsets = np.array([first.whitener @ (d.mean - first.mean) for d in normals])
     axes = np.linalg.svd(offsets, full_matrices=False)[2]

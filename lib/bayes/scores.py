@@ -14,6 +14,7 @@ from lib.bayes.reductions import recentred
 from lib.checks import DataError, as_values, check_size, refusal_at
 from lib.families import Family, MultivariateNormal
 from lib.families.base import log_densities, one_family
+from lib.families.normal import one_covariance
 from lib.numerics.arrays import Array, blocks
 from lib.numerics.regions import TIE
 
@@ -45,8 +46,8 @@ class Scores:
         data, shape = self.classes[0].check_shape(x), self.classes[0].event_shape
         normal = self._one_family and type(self.classes[0]) is MultivariateNormal
         # Scoring may hold a copy of the block for each class; this keeps those to a few MB.
-        # Normal vectors take one product at a time, which BLAS does best in larger blocks.
-        width = len(self.classes) * (prod(shape) + 29) / (56 if normal else 20)
+        # Planes take one product, which BLAS shares among its threads if the block is larger.
+        width = len(self.classes) * (prod(shape) + 29) / (56 if normal and self._planar else 20)
 
         def comparable(cases: Array) -> Any:
             return np.isfinite(np.max(self.at(cases) + self.log_priors, axis=0))
@@ -108,6 +109,10 @@ class Scores:
     @cached_property
     def _one_family(self) -> bool:
         return one_family(self.classes)
+
+    @cached_property
+    def _planar(self) -> bool:
+        return one_covariance(self.classes)
 
     def _checked(self, x: Array) -> Array:
         return self.classes[0].check(x) if self._one_family else as_values(x)

@@ -209,6 +209,11 @@ class MultivariateNormal(Family):
         return rotation.T @ other.whitener @ (self.mean - other.mean), sds
 
 
+def one_covariance(normals: Sequence[Any]) -> bool:
+    """Say whether multivariate normals all have the same covariance."""
+    return all(np.array_equal(d.cov, normals[0].cov) for d in normals)
+
+
 def moments(x: ArrayLike, diagonal: bool = False) -> tuple[Array, Array]:
     """Return the mean of the rows of x and their covariance, with divisor n.
 

@@ -188,8 +188,9 @@ def test_refusals(arguments, message):
         BayesRule(**{"classes": [Normal(0, 1), Normal(1, 1)]} | arguments)
 
 
-def test_a_large_table_needs_little_memory_and_a_fault_in_it_is_placed():
-    rule = BayesRule([f.MultivariateNormal(np.zeros(10), v * np.eye(10)) for v in (1, 2, 3)])
+@pytest.mark.parametrize("laws", [[(0, 1), (0, 2), (0, 3)], [(0, 1), (1, 1)]], ids=["QDA", "LDA"])
+def test_a_large_table_needs_little_memory_and_a_fault_in_it_is_placed(laws):
+    rule = BayesRule([f.MultivariateNormal(np.full(10, m), v * np.eye(10)) for m, v in laws])
     x = rule.classes[0].sample(100_000, rng=0)
     tracemalloc.start()
     posterior = rule.posterior(x)
