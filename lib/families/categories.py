@@ -15,6 +15,7 @@ from lib.checks import (
     Support,
     as_parameter,
     as_probabilities,
+    as_values,
     check_size,
     refusal_at,
 )
@@ -188,6 +189,7 @@ class Multinomial(Family):
 
 def as_chances(p: ArrayLike, name: str) -> tuple[float, ...]:
     """Return checked probabilities of two or more categories."""
-    if np.ndim(p) != 1 or np.size(p) < 2:
-        raise ValueError(f"{name} is {p!r}; give two or more probabilities that sum to 1.")
-    return tuple(as_probabilities(p, "probabilities", POSITIVE).tolist())
+    chances = as_values(p, name, POSITIVE)
+    if chances.ndim != 1 or len(chances) < 2:
+        raise ValueError(f"{name} is {chances}; give two or more probabilities that sum to 1.")
+    return tuple(as_probabilities(chances, "probabilities").tolist())

@@ -57,6 +57,8 @@ def test_a_badly_scaled_covariance_is_valid():
         (lambda: f.Normal([0, 1], 1), "one number"),
         (lambda: f.Binomial(2.5, 0.5), "whole number"),
         (lambda: f.Multinomial(3, [0.5, 0.6]), "sum to 1.1, not 1"),
+        (lambda: f.Multinomial(3, [-0.5, 1.5]), r"^p\[0\] is -0.5"),
+        (lambda: f.Multinomial(3, [[0.5], [0.2, 0.3]]), "^p must be real numbers"),
         (lambda: f.IID(f.Normal, 3), "give a distribution"),
         (lambda: f.Normal.fit([5, 5, 5]), "every observation is 5"),
         (lambda: f.Normal.fit([0.1] * 7), "variance is zero"),
