@@ -18,8 +18,8 @@ from lib.bayes import BayesRule
 from lib.bayes.scores import in_blocks
 from lib.checks import check_size, frozen_copy
 from lib.families import IID, Bernoulli, Beta, Family
-from lib.numerics.arrays import Array
-from lib.numerics.regions import Actions, first_best
+from lib.numerics.arrays import Array, Codes
+from lib.numerics.regions import first_best
 
 __all__ = [
     "ArgmaxLayer",
@@ -107,7 +107,7 @@ class BayesNeuron:
             h = np.where(lost, self.rule.log_ratio(x) + (first - second), h)
         return h
 
-    def decide(self, x: ArrayLike) -> Actions:
+    def decide(self, x: ArrayLike) -> Codes:
         """Return 0 where the activation is at least zero, up to rounding, and 1 elsewhere."""
         return (self.activation(x) < -self.rule.scores.tie).astype(np.intp)
 
@@ -178,7 +178,7 @@ class PairwiseNetwork:
         """Return the activation of each neuron, along the last axis."""
         return np.stack([neuron.activation(x) for neuron in self.neurons.values()], axis=-1)
 
-    def wins(self, x: ArrayLike) -> Actions:
+    def wins(self, x: ArrayLike) -> Codes:
         """Return the number of duels that each class wins, along the last axis."""
         cases = self.rule.classes[0].check_shape(x)
         batch = cases.shape[: cases.ndim - len(self.rule.classes[0].event_shape)]
@@ -189,7 +189,7 @@ class PairwiseNetwork:
             wins[j] += second_wins
         return np.moveaxis(wins, 0, -1)
 
-    def decide(self, x: ArrayLike) -> Actions:
+    def decide(self, x: ArrayLike) -> Codes:
         """Return the class with most wins, which under Assertion 4 has won every duel."""
         return np.asarray(self.wins(x).argmax(axis=-1))[()]
 
@@ -235,7 +235,7 @@ class ArgmaxLayer:
         return self.hidden(x) @ self.weights.T
 
     @in_blocks
-    def decide(self, x: ArrayLike) -> Actions:
+    def decide(self, x: ArrayLike) -> Codes:
         """Return the first of the most active units."""
         s = self.hidden(x)
         h = self.weights @ s.T

@@ -9,8 +9,7 @@ from lib.bayes.regions import Decide, Decider, Region
 from lib.checks import NON_NEGATIVE, Support, as_numbers, as_probabilities, check_size, frozen_copy
 from lib.families import IID, Family, Independent
 from lib.families.compound import check_distribution
-from lib.numerics.arrays import Array
-from lib.numerics.regions import Actions
+from lib.numerics.arrays import Array, Codes
 
 
 def checked_classes(classes: Sequence[Family]) -> tuple[Family, ...]:
@@ -62,7 +61,7 @@ def checked_losses(losses: ArrayLike | None, count: int) -> Array:
     return frozen_copy(values, "losses")
 
 
-def checked_actions(answers: ArrayLike, length: int, count: int) -> Actions:
+def checked_actions(answers: ArrayLike, length: int, count: int) -> Codes:
     """Refuse anything but ``length`` actions, each one of the ``count`` that have a loss."""
     actions = as_numbers(answers, "The rule's actions")
     if actions.shape != (length,):
@@ -83,7 +82,7 @@ def checked_rule(rule: Decider | Decide, count: int) -> Decide:
             "or a function such as lambda x: x > 1."
         )
 
-    def checked(x: Array) -> Actions:
+    def checked(x: Array) -> Codes:
         try:
             answers = decide(x)
         except (TypeError, ValueError) as error:

@@ -16,8 +16,7 @@ from lib.bayes.risk import Risk, simulate
 from lib.bayes.roc import Roc, roc_curve
 from lib.bayes.scores import Scores
 from lib.families import Family
-from lib.numerics.arrays import Array, Seed
-from lib.numerics.regions import Actions
+from lib.numerics.arrays import Array, Codes, Seed
 from lib.numerics.special import softmax
 
 
@@ -75,11 +74,11 @@ class BayesRule:
 
     # Decisions and posteriors. Each formula gets log p_i(x), with a row for each class i.
 
-    def decide(self, x: ArrayLike) -> Actions:
+    def decide(self, x: ArrayLike) -> Codes:
         """Return the best action at each observation, counting from 0."""
         stakes, tie = self._stakes, self.scores.tie
         best = self.scores.each(x, lambda log_p: best_action(log_p, stakes, tie))
-        return cast(Actions, best.astype(np.intp, copy=False))
+        return cast(Codes, best.astype(np.intp, copy=False))
 
     def posterior(self, x: ArrayLike) -> Array:
         r"""Return :math:`\pi_i p_i(x) / \sum_k \pi_k p_k(x)` for each class."""

@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lib.checks import Support
-from lib.numerics.arrays import Array, blocks
+from lib.numerics.arrays import Array, Codes, blocks
 
-Actions: TypeAlias = NDArray[np.intp]
 Stretch: TypeAlias = tuple[float, float, int]  # low, high, action
 
 TIE = 1e-11  # log odds closer than this differ by rounding alone, and the first action wins
@@ -17,7 +16,7 @@ PROBES = 512  # points tried in each step of a search
 MAX_REGIONS = 5_000
 
 
-def first_best(merits: Array, tie: float | Array) -> Actions:
+def first_best(merits: Array, tie: float | Array) -> Codes:
     """Return for each column the first row within ``tie`` of the highest."""
     behind = merits < merits.max(axis=0) - tie
     rows = np.arange(len(merits), dtype=np.int32)[:, None]
@@ -96,7 +95,7 @@ def island_points(merits: Callable[[Array], Array], grid: Array, discrete: bool)
 
 
 def find_regions(
-    decide: Callable[[Array], Actions], grid: Array, actions: Actions, support: Support
+    decide: Callable[[Array], Codes], grid: Array, actions: Codes, support: Support
 ) -> list[Stretch]:
     """Narrow each change of action along a grid down to two neighbouring numbers.
 
