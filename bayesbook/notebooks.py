@@ -18,8 +18,6 @@ from bayesbook.files import write_whole
 from lib.widgets.host import HOST_VARIABLE
 
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-# As in save_time: the collector would keep searching the modules and the pictures' artists.
-_RARE_COLLECTIONS = "--IPKernelApp.exec_lines=__import__('gc').set_threshold(200_000)"
 
 
 def read(path: Path) -> NotebookNode:
@@ -61,7 +59,6 @@ def _run(path: Path, host: str) -> NotebookNode:
         client = NotebookClient(
             notebook,
             config=Config(KernelManager=sockets),
-            extra_arguments=[_RARE_COLLECTIONS],
             timeout=600,
             record_timing=False,
             store_widget_state=False,
